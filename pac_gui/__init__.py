@@ -1,0 +1,1 @@
+"""All of PAC Lab's presentation: figures, export, the window and the command line."""

@@ -1,0 +1,135 @@
+"""Many runs drawn side by side, for learners that need only the extremes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from . import sample, streams
+from .box import Flags, Floats, Ints
+from .scene import Scene
+
+BLOCK = 1 << 16  # samples drawn at a time, which stay in the processor's cache
+SIEVE_BITS = 7
+
+
+class Sieve:
+    """Tells from the top bits of a sample's random words that it cannot set a new extreme.
+
+    Late in a run almost no sample can, so almost none has to be placed and labelled.
+    """
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+
+    @cached_property
+    def _floors(self) -> Floats:
+        """For each side and each cell of uniform numbers, the least depth a sample there can have."""
+        scene, dims = self.scene, self.scene.game.dims
+        cells = 1 << SIEVE_BITS
+        ticks = np.linspace(0, 1, cells + 1)
+        grid = np.stack(np.meshgrid(*[np.clip(ticks, 2**-53, 1 - 2**-53)] * dims, indexing="ij"))
+        lo = hi = scene.mixture.place(grid.reshape(dims, -1)).reshape(grid.shape)
+        for axis in range(1, dims + 1):
+            lo = np.minimum(np.delete(lo, 0, axis), np.delete(lo, -1, axis))
+            hi = np.maximum(np.delete(hi, 0, axis), np.delete(hi, -1, axis))
+        start, end = scene.domain.array
+        slack = 1e-6 * (end - start)
+        lo, hi = lo.reshape(dims, -1) - slack, hi.reshape(dims, -1) + slack
+
+        # Corners bound a cell only if it lies within one monotone part.
+        part = np.searchsorted(scene.mixture.cdf[1:-1], ticks, side="right")
+        monotone = np.array([each.monotone for each in scene.mixture.parts])
+        bounded = np.repeat((part[:-1] == part[1:]) & monotone[part[:-1]], cells ** (dims - 1))
+        lo, hi = np.where(bounded, lo, start), np.where(bounded, hi, end)
+
+        floors = []
+        for side in scene.game.sides:
+            room = scene.game.strip_room(side, scene.target, scene.domain)
+            if scene.noise_negative if side.label else scene.noise_positive:
+                room = scene.domain
+            a, b = (room or scene.domain).array
+            reaches = ((lo <= b) & (hi >= a)).all(axis=0)
+            nearest = np.maximum(lo, a) if side.sign > 0 else -np.minimum(hi, b)
+            floors.append(np.where(reaches, nearest[side.axis], np.inf))
+        return np.stack(floors)
+
+    def passes(self, words: list[streams.Words], worst: Floats) -> Ints:
+        """The samples that might beat `worst`, the deepest extreme on each side."""
+        live = (self._floors < worst[:, None]).any(axis=0)
+        cell = words[0] >> np.uint64(64 - SIEVE_BITS)
+        for more in words[1:]:
+            cell <<= np.uint64(SIEVE_BITS)
+            cell |= more >> np.uint64(64 - SIEVE_BITS)
+        return np.flatnonzero(live.take(cell.view(np.int64), mode="clip"))
+
+
+@dataclass(frozen=True)
+class Records:
+    """Samples that beat an extreme held at the start of their chunk, ordered by row, then index."""
+
+    rows: Ints
+    indices: Ints
+    depths: Floats
+
+
+class Batch:
+    def __init__(self, sieve: Sieve, runs: range) -> None:
+        self.scene, self.runs, self._sieve = sieve.scene, runs, sieve
+        scene, placed = self.scene, self.scene.placed_points
+        numbers = streams.POINTS[: scene.game.dims]
+        self._streams = [streams.Stream(scene.seed, number) for number in numbers]
+        self._flips = streams.Stream(scene.seed, *streams.FLIPS)
+        given = scene.game.depths(placed, sample.truth(scene, placed))
+        self.initial = np.tile(given.min(axis=1, initial=np.inf, keepdims=True), len(runs))
+        #: Each run's extremes (sides, runs) so far.
+        self.extremes = self.initial.copy()
+        #: Rows set to False are drawn no further.
+        self.active: Flags = np.ones(len(runs), dtype=bool)
+        self.drawn = 0
+
+    def draw(self, m: int, *, beyond: bool = False) -> Iterator[Records]:
+        """Draw up to sample m, or with `beyond` to the end of its chunk, a block at a time.
+
+        `extremes` takes in a block's records once the caller has looked at them.
+        """
+        for start, length in streams.chunks(self.drawn, m):
+            rows = np.flatnonzero(self.active)
+            for first in range(0, len(rows), BLOCK // length):
+                some = rows[first : first + BLOCK // length]
+                records = self._block(some, start, length, length if beyond else m - start)
+                yield records
+                lower(self.extremes, records.rows, records.depths)
+            self.drawn = start + length
+
+    def _block(self, rows: Ints, start: int, length: int, wanted: int) -> Records:
+        scene, runs = self.scene, rows + self.runs.start
+        words = [stream.scattered(runs, start, length) for stream in self._streams]
+        held = self.extremes.take(rows, axis=1)
+        if start >= 32:
+            kept = self._sieve.passes(words, held.max(axis=1))
+        else:
+            kept = np.arange(len(words[0]))
+        if wanted < length:
+            kept = kept[kept % length < wanted]
+        points = scene.mixture.place(streams.uniform(np.stack([w.take(kept) for w in words])))
+        labels = sample.truth(scene, points)
+        if scene.noisy:
+            coins = streams.uniform(self._flips.scattered(runs, start, length).take(kept))
+            labels = sample.flipped(scene, labels, coins)
+        row = kept >> (length.bit_length() - 1)
+        beats = np.zeros(len(kept), dtype=bool)
+        for side, own in zip(scene.game.sides, held, strict=True):
+            beats |= (labels == side.label) & (side.sign * points[side.axis] < own.take(row))
+        best = np.flatnonzero(beats)
+        depths = scene.game.depths(points.take(best, axis=1), labels.take(best))
+        return Records(rows.take(row.take(best)), start + (kept.take(best) & length - 1), depths)
+
+    def hypotheses(self, extremes: Floats) -> Floats:
+        return self.scene.game.from_extremes(extremes, self.scene.learner, self.scene.domain)
+
+
+def lower(extremes: Floats, rows: Ints, depths: Floats) -> None:
+    for own, new in zip(extremes, depths, strict=True):
+        np.minimum.at(own, rows, new)

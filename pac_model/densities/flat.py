@@ -1,0 +1,132 @@
+"""Parts that are flat on a box, or on each cell of a grid."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..box import Box, Floats
+from ..limits import MAX_CELLS, InputError
+from .part import Part, Placer, check_width, cumulate, pick
+
+
+def _overlap(edges: Floats, lo: Any, hi: Any) -> Floats:
+    """The share of each cell (columns) that lies in each range (rows)."""
+    clipped = np.clip(edges, np.reshape(lo, (-1, 1)), np.reshape(hi, (-1, 1)))
+    shares: Floats = np.diff(clipped) / np.diff(edges)
+    return shares
+
+
+@dataclass(frozen=True)
+class Uniform(Part):
+    kind = "box"
+    monotone = True
+    box: Box
+
+    def check(self, domain: Box) -> None:
+        check_width("the width of a density box", self.box.size, domain)
+
+    def mass(self, boxes: Floats) -> Floats:
+        lo, hi = self.box.array
+        inside = np.clip(boxes, lo, hi)
+        return np.prod((inside[1] - inside[0]) / (hi - lo), axis=0)  # type: ignore[no-any-return]
+
+    def placer(self, domain: Box) -> Placer:
+        lo, hi = np.clip(self.box.array, *domain.array)
+        return lambda u: np.minimum(lo + u * (hi - lo), hi)
+
+    def spread(self, edges: list[Floats]) -> Floats:
+        pairs = zip(edges, self.box.ranges, strict=True)
+        sides = [np.diff(np.clip(each, lo, hi)) / (hi - lo) for each, (lo, hi) in pairs]
+        return sides[0] if len(sides) == 1 else np.outer(*sides)
+
+    def knots(self) -> Floats:
+        return np.array(self.box.ranges[0])
+
+    def keys(self) -> dict[str, Any]:
+        return self.box.named()
+
+    @property
+    def independent(self) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class Cells(Part):
+    """A painted grid over a box. The levels are bytes, so that the part is a hashable value."""
+
+    kind = "cells"
+    box: Box
+    columns: int
+    data: bytes
+
+    @staticmethod
+    def of(box: Box, levels: Floats, **common: Any) -> Cells:
+        """From relative masses, indexed [column] on the line and [column, row] on the plane."""
+        return Cells(box, len(levels), np.asarray(levels, dtype=float).tobytes(), **common)
+
+    @property
+    def levels(self) -> Floats:
+        return np.frombuffer(self.data).reshape(self.columns, -1)
+
+    @cached_property
+    def _masses(self) -> Floats:
+        return self.levels / self.levels.sum()  # type: ignore[no-any-return]
+
+    @cached_property
+    def _edges(self) -> list[Floats]:
+        pairs = zip(self.box.ranges, self.levels.shape, strict=False)
+        return [np.linspace(lo, hi, count + 1) for (lo, hi), count in pairs]
+
+    def check(self, domain: Box) -> None:
+        check_width("the width of a grid of cells", self.box.size, domain)
+        if max(self.levels.shape) > MAX_CELLS:
+            raise InputError(f"levels may have at most {MAX_CELLS} cells a side")
+        if self.levels.min() < 0 or not self.levels.any():
+            raise InputError("levels must not be negative, and at least one must be above 0")
+
+    def mass(self, boxes: Floats) -> Floats:
+        by_row = _overlap(self._edges[0], *boxes[:, 0]) @ self._masses
+        if self.box.dims == 2:
+            by_row *= _overlap(self._edges[1], *boxes[:, 1])
+        return by_row.sum(axis=1)  # type: ignore[no-any-return]
+
+    def placer(self, domain: Box) -> Placer:
+        pairs = list(zip(self._edges, domain.ranges, strict=True))
+        shares = [_overlap(edges, *ends)[0] for edges, ends in pairs]
+        edges = [np.clip(edges, *ends) for edges, ends in pairs]
+        masses = self._masses * shares[0][:, None] * (shares[1] if len(shares) == 2 else 1)
+        totals = masses.sum(axis=1)
+        columns = cumulate(totals)
+        # One CDF over all cells, with the same length for each column, serves every column at once.
+        rows = np.cumsum(masses, axis=1)
+        rows = np.divide(rows, rows[:, -1:], out=np.ones_like(rows), where=totals[:, None] > 0)
+        rows = np.append(0.0, rows + np.arange(self.columns)[:, None]) / MAX_CELLS
+
+        def place(u: Floats) -> Floats:
+            column, across = pick(columns, u[0])
+            steps = [(column, across)]
+            if len(u) == 2:
+                cell, up = pick(rows, (column + np.minimum(u[1], 1 - 1e-13)) / MAX_CELLS)
+                steps.append((cell % masses.shape[1], up))
+            pairs = zip(edges, steps, strict=True)
+            return np.stack([e[i] + share * (e[i + 1] - e[i]) for e, (i, share) in pairs])
+
+        return place
+
+    def spread(self, edges: list[Floats]) -> Floats:
+        pairs = zip(self._edges, edges, strict=True)
+        shares = [_overlap(own, grid[:-1], grid[1:]) for own, grid in pairs]
+        by_row = shares[0] @ self._masses
+        return by_row[:, 0] if len(shares) == 1 else by_row @ shares[1].T
+
+    def knots(self) -> Floats:
+        return self._edges[0]
+
+    def keys(self) -> dict[str, Any]:
+        # A file lists rows from the top, as they are seen.
+        rows = self.levels.T[::-1].tolist()
+        return {**self.box.named(), "levels": rows[0] if self.box.dims == 1 else rows}

@@ -1,0 +1,133 @@
+"""A Gaussian part, with correlation on the plane."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtr, ndtri, owens_t
+
+from ..box import Box, Floats, Point
+from ..limits import InputError
+from .part import Part, Placer, check_width, cumulate, pick, plain
+
+REACH = 9.0  # standard deviations beyond which no mass is left in a float
+
+
+def _truncated(a: Any, b: Any, u: Floats) -> Floats:
+    """The inverse CDF of a standard normal cut to [a, b], taken from the accurate tail."""
+    sign = np.where(a + b > 0, -1.0, 1.0)
+    start, end = ndtr(sign * a), ndtr(sign * b)
+    z: Floats = np.clip(sign * ndtri(np.clip(start + u * (end - start), 0, 1)), a, b)
+    return z
+
+
+def _joint_cdf(h: Floats, k: Floats, rho: float) -> Floats:
+    """Owen's formula for P(X ≤ h, Y ≤ k)."""
+    h, k = (np.where(np.abs(z) < 1e-100, 1e-100, z) for z in (h, k))
+    root = math.sqrt((1 - rho) * (1 + rho))
+    wedges = owens_t(h, (k - rho * h) / (h * root)) + owens_t(k, (h - rho * k) / (k * root))
+    cdf: Floats = (ndtr(h) + ndtr(k) - (h * k < 0)) / 2 - wedges
+    return cdf
+
+
+@dataclass(frozen=True)
+class Gaussian(Part):
+    kind = "gaussian"
+    monotone = True
+    mean: Point
+    sd: Point
+    correlation: float = 0.0
+
+    def check(self, domain: Box) -> None:
+        check_width("sd", self.sd, domain)
+        if not -1 < self.correlation < 1:
+            raise InputError(f"correlation must be between -1 and 1, not {self.correlation:g}")
+
+    def _standard(self, boxes: Floats) -> Floats:
+        return (boxes - np.array(self.mean)[:, None]) / np.array(self.sd)[:, None]
+
+    def mass(self, boxes: Floats) -> Floats:
+        z = np.clip(self._standard(boxes), -40, 40)
+        if self.correlation:
+            cdf = _joint_cdf(z[[1, 0, 1, 0], 0], z[[1, 0, 0, 1], 1], self.correlation)
+            return np.maximum((cdf[0] - cdf[2]) - (cdf[3] - cdf[1]), 0.0)  # type: ignore[no-any-return]
+        cdf = ndtr(z)
+        return np.prod(cdf[1] - cdf[0], axis=0)  # type: ignore[no-any-return]
+
+    def placer(self, domain: Box) -> Placer:
+        lo, hi = self._standard(domain.array)
+        mean, sd = np.array(self.mean)[:, None], np.array(self.sd)[:, None]
+        if not self.correlation:
+            return lambda u: mean + sd * _truncated(lo, hi, u)
+        rho = self.correlation
+        root = math.sqrt((1 - rho) * (1 + rho))
+        place_x = _marginal(lo[:, 0], hi[:, 0], rho, root)
+
+        def place(u: Floats) -> Floats:
+            x = place_x(u[0])
+            centre = rho * x
+            y = centre + root * _truncated((lo[1] - centre) / root, (hi[1] - centre) / root, u[1])
+            return mean + sd * np.stack([x, y])
+
+        return place
+
+    def spread(self, edges: list[Floats]) -> Floats:
+        # Blurred by a cell's own variance, so that a narrow ridge cannot slip between cells.
+        steps = np.array([each[1] - each[0] for each in edges])
+        sd = np.hypot(self.sd, steps / math.sqrt(12))
+        if not self.correlation:
+            sides = [
+                np.diff(ndtr((e - c) / s))
+                for e, c, s in zip(edges, self.mean, self.sd, strict=True)
+            ]
+            return sides[0] if len(sides) == 1 else np.outer(*sides)  # type: ignore[no-any-return]
+        rho = self.correlation * self.sd[0] * self.sd[1] / (sd[0] * sd[1])
+        x, y = ((edges[i][1:] - steps[i] / 2 - self.mean[i]) / sd[i] for i in range(2))
+        squares = x[:, None] ** 2 + (y - rho * x[:, None]) ** 2 / (1 - rho**2)
+        scale = np.prod(steps / sd) / (2 * math.pi * math.sqrt(1 - rho**2))
+        cells: Floats = np.exp(-np.minimum(squares, 200) / 2) * scale
+        return cells
+
+    def knots(self) -> Floats:
+        return self.mean[0] + self.sd[0] * np.linspace(-7, 7, 8001)
+
+    def keys(self) -> dict[str, Any]:
+        tilt = {"correlation": self.correlation} if self.correlation else {}
+        return {"mean": plain(self.mean), "sd": plain(self.sd), **tilt}
+
+    @property
+    def independent(self) -> bool:
+        return not self.correlation
+
+
+def _marginal(lo: Floats, hi: Floats, rho: float, root: float) -> Placer:
+    """The inverse CDF of x once y is cut to its range, which has no closed form.
+
+    The CDF is tabulated by Simpson's rule, and the density is taken as linear between knots.
+    """
+    start, end = max(lo[0], min(-REACH, hi[0] - 1)), min(hi[0], max(REACH, lo[0] + 1))
+    # Under a strong correlation the density drops steeply where the ridge leaves the range of y.
+    steep = root < 0.2
+    cliffs = [(cut + root * np.linspace(-8, 8, 1025)) / rho for cut in (lo[1], hi[1]) if steep]
+    knots = np.unique(np.clip(np.concatenate([np.linspace(start, end, 4097), *cliffs]), start, end))
+
+    def height(x: Floats) -> Floats:
+        a, b = (lo[1] - rho * x) / root, (hi[1] - rho * x) / root
+        sign = np.where(a + b > 0, -1.0, 1.0)
+        value: Floats = np.exp(-x * x / 2) * np.abs(ndtr(sign * b) - ndtr(sign * a)) + 1e-150
+        return value
+
+    widths, heights = np.diff(knots), height(knots)
+    left, right = heights[:-1], heights[1:]
+    cdf = cumulate(widths * (left + 4 * height(knots[:-1] + widths / 2) + right))
+    slope = (right - left) / (right + left)
+
+    def place(u: Floats) -> Floats:
+        index, share = pick(cdf, u)
+        tilt = slope[index]
+        below = 1 - tilt + np.sqrt(np.maximum((1 - tilt) ** 2 + 4 * tilt * share, 0))
+        x: Floats = knots[index] + widths[index] * 2 * share / np.maximum(below, 1e-300)
+        return x
+
+    return place

@@ -1,0 +1,98 @@
+"""The density D: parts cut to the domain, then rescaled as a whole to mass 1."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..box import Box, Floats
+from ..limits import MAX_PARTS, MIN_INSIDE, InputError, check_count
+from .part import Part, Placer, cumulate, pick
+
+
+class Mixture:
+    def __init__(self, parts: tuple[Part, ...], domain: Box) -> None:
+        check_count("the number of parts", len(parts), least=1, most=MAX_PARTS)
+        for number, part in enumerate(parts, 1):
+            try:
+                if not 0 <= part.weight < np.inf:
+                    raise InputError(f"weight must be 0 or more, not {part.weight:g}")
+                part.check(domain)
+            except InputError as error:
+                raise InputError(f"part {number}: {error}") from None
+        weights = np.array([part.weight for part in parts], dtype=float)
+        if not weights.any():
+            raise InputError("every weight is 0; at least one must be above 0")
+        weights /= weights.sum()
+        self.domain = domain
+        self._bounds = domain.array
+        inside = weights * [part.mass(self._bounds)[0] for part in parts]
+        total = inside.sum()
+        if total < MIN_INSIDE:
+            raise InputError("under a thousandth of its mass lies in the domain; more must")
+        kept = inside > 0
+        self.parts = [part for part, keep in zip(parts, kept, strict=True) if keep]
+        self._scales: list[float] = (weights[kept] / total).tolist()
+        #: The first uniform number picks a part by this CDF.
+        self.cdf = cumulate(inside[kept])
+
+    def masses(self, boxes: Floats) -> Floats:
+        """The exact mass of each closed box in an array of shape (2, dims, n)."""
+        lo, hi = np.maximum(boxes[0], self._bounds[0]), np.minimum(boxes[1], self._bounds[1])
+        real = (lo <= hi).all(axis=0)
+        inside = np.stack([lo, hi]).compress(real, axis=2)
+        total = np.zeros(len(real))
+        pairs = zip(self.parts, self._scales, strict=True)
+        total[real] = sum(scale * part.mass(inside) for part, scale in pairs)
+        return np.minimum(total, 1.0)
+
+    def mass(self, box: Box) -> float:
+        return float(self.masses(box.array)[0])
+
+    @cached_property
+    def _placers(self) -> list[Placer]:
+        return [part.placer(self.domain) for part in self.parts]
+
+    def place(self, u: Floats) -> Floats:
+        """Turn uniform numbers of shape (dims, n) into points drawn from this density."""
+        if len(self.parts) == 1:
+            points = self._placers[0](u)
+        else:
+            index, share = pick(self.cdf, u[0])
+            u = np.vstack([share, u[1:]])
+            points = np.empty_like(u)
+            for number, placer in enumerate(self._placers):
+                chosen = np.flatnonzero(index == number)
+                points[:, chosen] = placer(u.take(chosen, axis=1))
+        return np.clip(points, *self._bounds)
+
+    def heights(self, view: Box, cells: int) -> Floats:
+        """The mean density in each cell of a grid over the view, point masses left out."""
+        edges = [np.linspace(lo, hi, cells + 1) for lo, hi in view.ranges]
+        pairs = zip(self.parts, self._scales, strict=True)
+        total = sum(scale * part.spread(edges) for part, scale in pairs)
+        return np.asarray(total) / np.prod(np.divide(view.size, cells))
+
+    @cached_property
+    def atoms(self) -> tuple[Floats, Floats]:
+        """The distinct places (dims, n) of the point masses, and the mass at each."""
+        places, masses = [np.empty((self.domain.dims, 0))], [np.empty(0)]
+        for part, scale in zip(self.parts, self._scales, strict=True):
+            if atoms := part.atoms():
+                kept = self.domain.contains(atoms[0]) & (atoms[1] > 0)
+                places.append(atoms[0][:, kept])
+                masses.append(atoms[1][kept] * scale)
+        at = np.hstack(places)
+        joined = at[0] + 1j * at[-1]
+        distinct, back = np.unique(joined, return_inverse=True)
+        summed = np.bincount(back, np.concatenate(masses)).astype(float)
+        return np.stack([distinct.real, distinct.imag])[: len(at)], summed
+
+    @cached_property
+    def jumps(self) -> list[Floats]:
+        """For each axis, the sorted coordinates at which mass jumps."""
+        return [np.unique(values) for values in self.atoms[0]]
+
+
+@lru_cache(maxsize=8)
+def mixture(parts: tuple[Part, ...], domain: Box) -> Mixture:
+    return Mixture(parts, domain)

@@ -1,0 +1,83 @@
+"""What every part of a density provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..box import Box, Floats
+from ..limits import MIN_WIDTH, InputError
+
+Placer = Callable[[Floats], Floats]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part(ABC):
+    """A distribution of mass 1, and its weight in a mixture."""
+
+    kind: ClassVar[str]
+    #: Whether each coordinate of a placed point is monotone in each uniform number.
+    monotone: ClassVar[bool] = False
+    weight: float = 1.0
+    #: Marks a user's rows, which exported figures must not carry.
+    from_table: bool = False
+
+    @abstractmethod
+    def check(self, domain: Box) -> None:
+        """Raise InputError unless this part makes sense on the domain."""
+
+    @abstractmethod
+    def mass(self, boxes: Floats) -> Floats:
+        """The mass of each closed box; none is empty."""
+
+    @abstractmethod
+    def placer(self, domain: Box) -> Placer:
+        """The inverse CDF within the domain: uniform numbers (dims, n) to points (dims, n)."""
+
+    @abstractmethod
+    def knots(self) -> Floats:
+        """Values of x between which the CDF is as good as straight."""
+
+    @abstractmethod
+    def keys(self) -> dict[str, Any]:
+        """This part's own keys in a scene file."""
+
+    def spread(self, edges: list[Floats]) -> Floats:
+        """The mass in each cell of a grid, for drawing only. Point masses are left out."""
+        return np.zeros([len(each) - 1 for each in edges])
+
+    def atoms(self) -> tuple[Floats, Floats] | None:
+        """The places and masses of the point masses."""
+        return None
+
+    @property
+    def independent(self) -> bool:
+        """Whether x and y are continuous and independent."""
+        return False
+
+
+def plain(values: Any) -> Any:
+    """A point as a file holds it: a plain number on the line, a pair on the plane."""
+    return values[0] if len(values) == 1 else list(values)
+
+
+def check_width(name: str, widths: tuple[float, ...], domain: Box) -> None:
+    scales = (max(abs(lo), abs(hi)) for lo, hi in domain.ranges)
+    if not all(w >= MIN_WIDTH * scale for w, scale in zip(widths, scales, strict=True)):
+        raise InputError(f"{name} must be above 0, and at least a billionth of the domain's scale")
+
+
+def pick(cumulative: Floats, u: Floats) -> tuple[Any, Floats]:
+    """The step of a CDF (from 0 to 1) that each u falls in, and u rescaled within that step."""
+    index = np.searchsorted(cumulative, np.minimum(u, 1 - 2**-53), side="right") - 1
+    start = cumulative[index]
+    return index, (u - start) / (cumulative[index + 1] - start)
+
+
+def cumulate(weights: Floats) -> Floats:
+    """The CDF of these weights, from exactly 0 to exactly 1."""
+    total = np.concatenate([[0.0], np.cumsum(weights)])
+    result: Floats = total / total[-1]
+    return result

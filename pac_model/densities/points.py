@@ -1,0 +1,127 @@
+"""Point masses, summed in integers so that no order of addition changes a mass."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..box import Box, Floats, Ints
+from ..limits import InputError, check_count
+from .part import Part, Placer
+
+UNIT = 2**62
+GRID = 1024
+
+
+@dataclass(frozen=True)
+class Points(Part):
+    """The arrays are bytes, so that the part is a hashable value."""
+
+    kind = "points"
+    dims: int
+    places: bytes
+    shares: bytes | None = None
+
+    @staticmethod
+    def of(at: Any, weights: Any = None, **common: Any) -> Points:
+        """From an array of shape (dims, n), and relative weights that are equal if left out."""
+        at = np.asarray(at, dtype=float)
+        shares = None if weights is None else np.asarray(weights, dtype=float).tobytes()
+        return Points(len(at), at.tobytes(), shares, **common)
+
+    @property
+    def at(self) -> Floats:
+        return np.frombuffer(self.places).reshape(self.dims, -1)
+
+    @property
+    def weights(self) -> Floats:
+        return np.ones(self.at.shape[1]) if self.shares is None else np.frombuffer(self.shares)
+
+    @cached_property
+    def _units(self) -> Ints:
+        weights = self.weights
+        return np.rint(weights / weights.sum() * UNIT).astype(np.int64)  # type: ignore[no-any-return]
+
+    @cached_property
+    def _index(self) -> _RankIndex:
+        return _RankIndex(self.at, self._units)
+
+    def check(self, domain: Box) -> None:
+        check_count("the number of points", self.at.shape[1], least=1)
+        weights = self.weights
+        if len(weights) != self.at.shape[1]:
+            raise InputError(f"weights needs {self.at.shape[1]} numbers, one for each point")
+        if weights.min() < 0 or not weights.any():
+            raise InputError("weights must not be negative, and at least one must be above 0")
+
+    def mass(self, boxes: Floats) -> Floats:
+        return self._index.total(boxes) / UNIT
+
+    def placer(self, domain: Box) -> Placer:
+        inside = domain.contains(self.at) & (self._units > 0)
+        at, ends = self.at[:, inside], np.cumsum(self._units[inside])
+        cdf = ends[:-1] / ends[-1]
+        return lambda u: at[:, np.searchsorted(cdf, u[0], side="right")]
+
+    def atoms(self) -> tuple[Floats, Floats]:
+        return self.at, self._units / UNIT
+
+    def knots(self) -> Floats:
+        return self.at[0]
+
+    def keys(self) -> dict[str, Any]:
+        weights = {} if self.shares is None else {"weights": self.weights.tolist()}
+        return {"at": (self.at[0] if self.dims == 1 else self.at.T).tolist(), **weights}
+
+
+class _RankIndex:
+    """Sums over boxes: a cumulative table over blocks of ranks, plus the two partial blocks."""
+
+    def __init__(self, at: Floats, units: Ints) -> None:
+        orders = np.argsort(at, axis=1)
+        self.sorted = np.take_along_axis(at, orders, axis=1)
+        if len(at) == 1:
+            self.table = np.append(0, np.cumsum(units[orders[0]]))
+            return
+        count = len(units)
+        self.block = -(-count // GRID)
+        blocks = count // self.block + 1
+        ranks = np.empty((2, count), dtype=np.int32)
+        np.put_along_axis(ranks, orders, np.arange(count, dtype=np.int32), axis=1)
+        table = np.zeros((blocks + 1, blocks + 1), dtype=np.int64)
+        np.add.at(table, tuple(ranks // self.block + 1), units)
+        self.table = table.cumsum(axis=0).cumsum(axis=1)
+
+        def in_blocks(values: Any) -> Any:
+            return np.pad(values, (0, blocks * self.block - count)).reshape(blocks, self.block)
+
+        self.units = [in_blocks(units[order]) for order in orders]
+        self.other_rank = [in_blocks(ranks[1 - axis][orders[axis]]) for axis in range(2)]
+
+    def total(self, boxes: Floats) -> Ints:
+        lo = [np.searchsorted(s, v, "left") for s, v in zip(self.sorted, boxes[0], strict=True)]
+        hi = [np.searchsorted(s, v, "right") for s, v in zip(self.sorted, boxes[1], strict=True)]
+        if len(lo) == 1:
+            return self.table[hi[0]] - self.table[lo[0]]  # type: ignore[no-any-return]
+        below = self._below(np.stack([hi[0], lo[0]] * 2), np.stack([hi[1], hi[1], lo[1], lo[1]]))
+        return (below[0] - below[1]) - (below[2] - below[3])  # type: ignore[no-any-return]
+
+    def _below(self, i: Ints, j: Ints) -> Ints:
+        """The weight of the points with x rank below i and y rank below j."""
+        if self.block == 1:
+            return self.table[i, j]
+        corners, back = np.unique(i << 32 | j, return_inverse=True)
+        i, j = corners >> 32, corners & 0xFFFFFFFF
+        total: Ints = self.table[i // self.block, j // self.block]
+        step = max(1, 100_000 // self.block)
+        for axis, (rank, limit) in enumerate([(i, j), (j, i - i % self.block)]):
+            for start in range(0, len(rank), step):
+                some = slice(start, start + step)
+                block, rest = np.divmod(rank[some], self.block)
+                counted = self.other_rank[axis][block] < limit[some, None].astype(np.int32)
+                counted &= np.arange(self.block) < rest[:, None]
+                total[some] += np.einsum("ij,ij->i", self.units[axis][block], counted)
+        return total[back]

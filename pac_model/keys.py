@@ -1,0 +1,158 @@
+"""Typed reading of a TOML table, with errors that name the key."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Collection
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import rtoml
+
+from .box import AXES, Box, Floats, Point
+from .limits import MAX_COORDINATE, MAX_COUNT, InputError, choose, fold
+
+FORMAT = 1
+
+
+def one_line(text: str) -> str:
+    """Text without the control characters that no label can show."""
+    hidden = ("Cc", "Cs", "Cn", "Zl", "Zp")
+    return "".join(" " if unicodedata.category(c) in hidden else c for c in text).strip()
+
+
+class Keys:
+    def __init__(self, table: Any, path: str = "") -> None:
+        if not isinstance(table, dict):
+            raise InputError(f"{path.rstrip('.')} must be a table of keys")
+        self.path = path
+        self.values: dict[str, Any] = {}
+        for key, value in table.items():
+            if fold(key) in self.values:
+                raise InputError(f"{path}{fold(key)} is given twice")
+            self.values[fold(key)] = value
+
+    @staticmethod
+    def parse(text: str) -> Keys:
+        """The top level of a scene or lesson file."""
+        # Two densities at the limit, with weights; parsing more would take gigabytes.
+        if text.count(",") > 6.1 * MAX_COUNT:
+            raise InputError(f"too many numbers; the limit is {MAX_COUNT:,} points")
+        try:
+            keys = Keys(rtoml.loads("\n".join(text.replace("\r\n", "\n").split("\r"))))
+        except (ValueError, OverflowError) as error:
+            lines = [line for line in str(error).splitlines() if "|" not in line[:12]]
+            raise InputError(f"not valid TOML: {one_line('; '.join(lines))[:200]}") from None
+        version = keys.whole("format", FORMAT)
+        if version != FORMAT:
+            raise InputError(f"format {version} is unknown; this PAC Lab reads format {FORMAT}")
+        return keys
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.values
+
+    def allow(self, *known: str) -> None:
+        for key in self.values:
+            choose(f"key in {self.path.rstrip('.')}:" if self.path else "key", key, known)
+
+    def refuse(self, key: str, wanted: str) -> InputError:
+        if key not in self:
+            return InputError(f"{self.path}{key} is missing; it must be {wanted}")
+        value = self.values[key]
+        found = f", not {value!r:.40}" if not isinstance(value, list) or len(value) < 5 else ""
+        return InputError(f"{self.path}{key} must be {wanted}{found}")
+
+    def number(self, key: str, default: float | None = None) -> float:
+        value = self.values.get(key, default)
+        if type(value) not in (int, float) or not abs(value) <= MAX_COORDINATE:
+            raise self.refuse(key, "a finite number")
+        return float(value)
+
+    def whole(self, key: str, default: int = 0) -> int:
+        value = self.values.get(key, default)
+        if type(value) is int or (type(value) is float and value.is_integer()):
+            return int(value)
+        raise self.refuse(key, "a whole number")
+
+    def flag(self, key: str) -> bool:
+        value = self.values.get(key, False)
+        if not isinstance(value, bool):
+            raise self.refuse(key, "true or false")
+        return value
+
+    def text(self, key: str) -> str:
+        value = self.values.get(key, "")
+        if not isinstance(value, str):
+            raise self.refuse(key, "text in quotes")
+        return value
+
+    def texts(self, key: str) -> list[str]:
+        """A list of texts, or one text alone."""
+        value = self.values.get(key, [])
+        value = [value] if isinstance(value, str) else value
+        if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+            raise self.refuse(key, "a list of texts in quotes")
+        return value
+
+    def name(self, key: str, known: Collection[str], default: str | None = None) -> str:
+        value = self.values.get(key, default)
+        if not isinstance(value, str):
+            raise self.refuse(key, f"one of {', '.join(known)}")
+        return choose(self.path + key, value, known)
+
+    def array(self, key: str, wanted: str) -> Floats:
+        """A number, a list of numbers, or a list of equally long lists of numbers."""
+        value = self.values.get(key)
+        flat = value if isinstance(value, list) else [value]
+        if flat and all(isinstance(row, list) for row in flat):
+            if len(set(map(len, flat))) > 1:
+                raise self.refuse(key, wanted)
+            flat = list(chain.from_iterable(flat))
+        if not set(map(type, flat)) <= {int, float}:
+            raise self.refuse(key, wanted)
+        numbers = np.array(value, dtype=float)
+        if not (np.abs(numbers) <= MAX_COORDINATE).all():
+            raise self.refuse(key, f"{wanted}, all finite")
+        return numbers
+
+    def shaped(self, key: str, wanted: str, ndim: int) -> Floats:
+        numbers = self.array(key, wanted)
+        if numbers.ndim != ndim or not numbers.size:
+            raise self.refuse(key, wanted)
+        return numbers
+
+    def point(self, key: str, dims: int) -> Point:
+        wanted = "a number" if dims == 1 else "a pair of numbers"
+        numbers = self.array(key, wanted)
+        if numbers.size != dims or numbers.ndim > 1:
+            raise self.refuse(key, wanted)
+        return tuple(numbers.ravel().tolist())
+
+    def points(self, key: str, dims: int) -> Floats:
+        """An array of shape (dims, n)."""
+        wanted = "a list of numbers" if dims == 1 else "a list of [x, y] pairs"
+        numbers = self.array(key, wanted)
+        if (
+            numbers.shape != (0,)
+            and numbers.shape[1:] != (dims,)
+            and (dims, numbers.ndim) != (1, 1)
+        ):
+            raise self.refuse(key, wanted)
+        return numbers.reshape(-1, dims).T
+
+    def box(self, dims: int, default: Box | None = None) -> Box:
+        return Box.of(
+            *(
+                default.ranges[axis] if default and name not in self else self.point(name, 2)
+                for axis, name in enumerate(AXES[:dims])
+            )
+        )
+
+    def table(self, key: str) -> Keys:
+        return Keys(self.values.get(key, {}), f"{self.path}{key}.")
+
+    def tables(self, key: str) -> list[Keys]:
+        value = self.values.get(key, [])
+        value = value if isinstance(value, list) else [value]
+        return [Keys(each, f"{self.path}{key}[{n}].") for n, each in enumerate(value, 1)]

@@ -1,0 +1,54 @@
+"""The numbers in a table's cells, with either decimal mark."""
+
+import math
+import re
+from collections.abc import Iterable
+
+from .limits import MAX_COORDINATE
+
+Cell = str | float
+MARKS = {"point": ".", "comma": ","}
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "..", "?"}
+
+
+def _pattern(mark: str, group: str) -> re.Pattern[str]:
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group}'’ \u00a0\u202f]\d{{3}})+)"
+    return re.compile(rf"[-+−]?(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+
+
+_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_PLAIN = {
+    mark: str.maketrans({**dict.fromkeys(group + "'’ \u00a0\u202f"), mark: ".", "−": "-"})
+    for mark, group in (".,", ",.")
+}
+
+
+def bare(cell: Cell) -> str:
+    """A cell's text, without padding or quotes."""
+    if isinstance(cell, str):
+        return cell.strip().strip("\"'").strip()
+    return str(int(cell)) if cell.is_integer() else repr(cell)
+
+
+def read(cell: Cell, mark: str) -> float | None:
+    """The cell's number, NaN if it is missing, or None if it is text."""
+    if isinstance(cell, str):
+        text = bare(cell)
+        if not _PATTERNS[mark].fullmatch(text):
+            return math.nan if text.casefold() in MISSING else None
+        cell = float(text.translate(_PLAIN[mark]))
+    return cell if abs(cell) <= MAX_COORDINATE else None
+
+
+def is_number(cell: Cell) -> bool:
+    return any((n := read(cell, mark)) is not None and not math.isnan(n) for mark in ".,")
+
+
+def evident_mark(cells: Iterable[Cell]) -> str | None:
+    """The decimal mark of the first cell that can be read with only one of the two."""
+    for cell in cells:
+        if isinstance(cell, str) and ("." in cell or "," in cell):
+            readable = [mark for mark in ".," if read(cell, mark) is not None]
+            if len(readable) == 1:
+                return readable[0]
+    return None

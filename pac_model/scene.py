@@ -1,0 +1,146 @@
+"""The scene: one frozen value that holds all that decides a picture."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .box import Box, Floats, Point
+from .concept import Concept
+from .densities import Mixture, Part, Uniform, mixture
+from .limits import (
+    MAX_COORDINATE,
+    MAX_PLACED,
+    MAX_SEED,
+    MAX_TEXT,
+    MIN_WIDTH,
+    InputError,
+    check_chance,
+    check_count,
+    choose,
+)
+from .rectangle import Rectangle
+from .threshold import Threshold
+
+CONCEPTS: dict[str, Concept] = {concept.name: concept for concept in (Rectangle(), Threshold())}
+DEFAULT_LAYERS = ("density", "samples", "target", "hypothesis", "strips", "error")
+LAYERS = (*DEFAULT_LAYERS, "gaps", "extremes", "disagreement", "runs", "test", "chain")
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Every scene is valid: making a bad one raises InputError. Fields follow the scene file."""
+
+    concept: str
+    domain: Box
+    target: Box
+    learner: str = ""  # the concept's default
+    density: tuple[Part, ...] = ()  # uniform
+    epsilon: float = 0.1
+    delta: float = 0.05
+    m: int = 0
+    seed: int = 0
+    run: int = 0
+    title: str = ""
+    x_label: str = ""
+    y_label: str = ""
+    test_density: tuple[Part, ...] = ()
+    hole: Box | None = None
+    noise_positive: float = 0.0
+    noise_negative: float = 0.0
+    placed: tuple[Point, ...] = ()
+    layers: frozenset[str] = frozenset(DEFAULT_LAYERS)
+    view: Box | None = None
+
+    def __post_init__(self) -> None:
+        learners = self.game.learners
+        if self.learner not in learners:
+            learner = choose("learner", self.learner, learners) if self.learner else learners[0]
+            object.__setattr__(self, "learner", learner)
+        if not self.density:
+            object.__setattr__(self, "density", (Uniform(self.domain),))
+        self._check_numbers()
+        self._check_boxes()
+        for name in ("mixture", "test_mixture"):
+            try:
+                getattr(self, name)
+            except InputError as error:
+                raise InputError(f"{name.replace('mixture', 'density')}: {error}") from None
+
+    def _check_numbers(self) -> None:
+        check_chance("epsilon", self.epsilon)
+        check_chance("delta", self.delta)
+        check_count("m", self.m)
+        check_count("run", self.run)
+        check_count("seed", self.seed, most=MAX_SEED)
+        check_count("the number of placed samples", len(self.placed), most=MAX_PLACED)
+        for side, chance in (("positive", self.noise_positive), ("negative", self.noise_negative)):
+            if not 0 <= chance <= 1:
+                raise InputError(f"noise.{side} must be from 0 to 1, not {chance:g}")
+        for name in ("title", "x_label", "y_label"):
+            check_count(f"the length of {name}", len(getattr(self, name)), most=MAX_TEXT)
+
+    def _check_boxes(self) -> None:
+        for name, box in (("domain", self.domain), ("view", self.view)):
+            for lo, hi in box.ranges if box else ():
+                scale = max(abs(lo), abs(hi), 1 / MAX_COORDINATE)
+                if not (scale <= MAX_COORDINATE and hi - lo >= MIN_WIDTH * scale):
+                    raise InputError(f"{name} must have a width, at least a billionth of its scale")
+        inside = [("target", self.target), ("view", self.view)]
+        inside += [("placed", Box(point, point)) for point in self.placed]
+        for name, box in inside:
+            if box and not self.domain.covers(box):
+                raise InputError(f"{name} must lie in the domain, {self.domain.named()}")
+        if self.hole and not self.target.covers(self.hole):
+            raise InputError(f"target.hole must lie in the target, {self.target.named()}")
+
+    def replace(self, **changes: Any) -> Scene:
+        """A copy with these fields changed."""
+        return dataclasses.replace(self, **changes)
+
+    @property
+    def game(self) -> Concept:
+        return CONCEPTS[self.concept]
+
+    @cached_property
+    def mixture(self) -> Mixture:
+        return mixture(self.density, self.domain)
+
+    @cached_property
+    def test_mixture(self) -> Mixture:
+        """The density that errors are measured under."""
+        return mixture(self.test_density, self.domain) if self.shifted else self.mixture
+
+    @property
+    def shifted(self) -> bool:
+        return bool(self.test_density) and self.test_density != self.density
+
+    @property
+    def noisy(self) -> bool:
+        return bool(self.noise_positive or self.noise_negative)
+
+    @property
+    def visible_epsilon(self) -> float:
+        """ε, thinned by the positives that noise hides from the learner."""
+        return self.epsilon * (1 - self.noise_positive)
+
+    @property
+    def placed_points(self) -> Floats:
+        return np.array(self.placed, dtype=float).reshape(-1, self.domain.dims).T
+
+    @property
+    def from_table(self) -> bool:
+        return any(part.from_table for part in self.density + self.test_density)
+
+    @cached_property
+    def experiment(self) -> tuple[Any, ...]:
+        """All that decides the error of run k after m samples, for every k and m."""
+        return (
+            (self.concept, self.domain, self.target, self.hole, self.learner, self.seed),
+            (self.density, self.test_density, self.noise_positive, self.noise_negative),
+            self.placed,
+        )

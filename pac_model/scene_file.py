@@ -1,0 +1,190 @@
+"""Scene files, and the built-in ones."""
+
+import json
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from .box import AXES, Box
+from .densities import Cells, Gaussian, Part, Points, Uniform
+from .files import about, decode, read_bytes, write_bytes
+from .keys import FORMAT, Keys, one_line
+from .limits import MAX_PARTS, MAX_PLACED, MAX_TEXT, InputError, check_count, choose
+from .scene import CONCEPTS, DEFAULT_LAYERS, LAYERS, Scene
+
+SCENE_KEYS = (
+    *("format", "title", "concept", "learner", "epsilon", "delta", "m", "seed", "run", "placed"),
+    *("layers", "view", "domain", "target", "density", "test_density", "noise"),
+)
+
+
+def built_in(folder: str) -> dict[str, Any]:
+    """The built-in "scenes" or "lessons", by name."""
+    files = resources.files(f"pac_model.resources.{folder}").iterdir()
+    return dict(sorted((f.name[:-5], f) for f in files if f.name.endswith(".toml")))
+
+
+def read_source(source: str | Path) -> bytes:
+    """The bytes of a file or, where there is no such file, of a built-in scene or lesson."""
+    path = Path(source)
+    if path.exists() and not path.is_dir():
+        return read_bytes(path)
+    known = built_in("scenes") | built_in("lessons")
+    try:
+        return bytes(known[choose("name", str(source), known)].read_bytes())
+    except InputError as error:
+        hint = str(error).partition("; ")[2].partition("allowed")[0]
+        raise InputError(f"no such file or built-in; {hint}`pac-lab scenes` lists them") from None
+
+
+def load(source: str | Path) -> Scene:
+    """The scene in a file, or the built-in scene of that name."""
+    with about(source):
+        return loads(decode(read_source(source)))
+
+
+def loads(text: str) -> Scene:
+    return from_keys(Keys.parse(text))
+
+
+def save(scene: Scene, path: str | Path) -> None:
+    write_bytes(Path(path), dumps(scene).encode())
+
+
+def label(keys: Keys, key: str) -> str:
+    check_count(f"the length of {key}", len(keys.text(key)), most=MAX_TEXT)
+    return one_line(keys.text(key))
+
+
+def from_keys(keys: Keys) -> Scene:
+    if "step" in keys:
+        raise InputError("this is a lesson, and a scene is needed here")
+    keys.allow(*SCENE_KEYS)
+    game = CONCEPTS[keys.name("concept", CONCEPTS)]
+    dims, axes = game.dims, AXES[: game.dims]
+    frame, noise, target = keys.table("domain"), keys.table("noise"), keys.table("target")
+    frame.allow(*axes, "x_label", "y_label")
+    noise.allow("positive", "negative")
+    domain = frame.box(dims, Box.of(*[(0, 1)] * dims))
+
+    def inner_box(parent: Keys, key: str, default: Box | None) -> Box | None:
+        parent.table(key).allow(*axes)
+        return parent.table(key).box(dims, default) if key in parent else None
+
+    def parts(key: str) -> tuple[Part, ...]:
+        tables = keys.tables(key)
+        check_count(f"the number of {key} parts", len(tables), most=MAX_PARTS)
+        return tuple(_part(table, domain) for table in tables)
+
+    placed = keys.points("placed", dims).T.tolist() if "placed" in keys else []
+    check_count("the number of placed samples", len(placed), most=MAX_PLACED)
+    layers = keys.texts("layers") if "layers" in keys else DEFAULT_LAYERS
+    return Scene(
+        concept=game.name,
+        domain=domain,
+        target=game.read_target(target, domain),
+        hole=inner_box(target, "hole", None),
+        learner=keys.name("learner", game.learners, game.learners[0]),
+        density=parts("density"),
+        test_density=parts("test_density"),
+        epsilon=keys.number("epsilon", 0.1),
+        delta=keys.number("delta", 0.05),
+        m=keys.whole("m"),
+        seed=keys.whole("seed"),
+        run=keys.whole("run"),
+        title=label(keys, "title"),
+        x_label=label(frame, "x_label"),
+        y_label=label(frame, "y_label"),
+        noise_positive=noise.number("positive", 0),
+        noise_negative=noise.number("negative", 0),
+        placed=tuple(map(tuple, placed)),
+        layers=frozenset(choose("layer", name, LAYERS) for name in layers),
+        view=inner_box(keys, "view", domain),
+    )
+
+
+def _part(keys: Keys, domain: Box) -> Part:
+    dims, axes = domain.dims, AXES[: domain.dims]
+    own = {
+        "gaussian": ("mean", "sd", "correlation")[: dims + 1],
+        "box": axes,
+        "points": ("at", "weights"),
+        "cells": (*axes, "levels"),
+    }
+    if "kind" not in keys:
+        keys.allow("kind", "weight", *dict.fromkeys(k for names in own.values() for k in names))
+    kind = keys.name("kind", own)
+    keys.allow("kind", "weight", *own[kind], "from_table")
+    common: dict[str, Any] = {
+        "weight": keys.number("weight", 1),
+        "from_table": keys.flag("from_table"),
+    }
+    if kind == "gaussian":
+        mean, sd = keys.point("mean", dims), keys.point("sd", dims)
+        return Gaussian(mean, sd, keys.number("correlation", 0), **common)
+    if kind == "box":
+        return Uniform(keys.box(dims, domain), **common)
+    if kind == "points":
+        weights = keys.shaped("weights", "a list of numbers", 1) if "weights" in keys else None
+        return Points.of(keys.points("at", dims), weights, **common)
+    wanted = "a list of numbers" if dims == 1 else "a list of equally long rows of numbers"
+    levels = keys.shaped("levels", wanted, dims)
+    return Cells.of(keys.box(dims, domain), levels if dims == 1 else levels[::-1].T, **common)
+
+
+def to_table(scene: Scene) -> dict[str, Any]:
+    """The scene as the keys of its file, without those left at their defaults."""
+
+    def parts(density: tuple[Part, ...]) -> list[dict[str, Any]]:
+        return [
+            {"kind": part.kind, "weight": part.weight, **part.keys()}
+            | _given(from_table=part.from_table)
+            for part in density
+        ]
+
+    placed = scene.placed_points
+    table = {
+        "format": FORMAT,
+        **_given(title=scene.title),
+        **{key: getattr(scene, key) for key in SCENE_KEYS[2:9]},
+        **_given(placed=(placed[0] if len(placed) == 1 else placed.T).tolist()),
+        **_given(view=scene.view and scene.view.named()),
+        "domain": scene.domain.named() | _given(x_label=scene.x_label, y_label=scene.y_label),
+        "target": scene.game.describe(scene.target)
+        | _given(hole=scene.hole and scene.hole.named()),
+        **_given(noise=_given(positive=scene.noise_positive, negative=scene.noise_negative)),
+        "density": parts(scene.density),
+        **_given(test_density=parts(scene.test_density)),
+    }
+    if scene.layers != frozenset(DEFAULT_LAYERS):
+        table["layers"] = [name for name in LAYERS if name in scene.layers]
+    return table
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value}
+
+
+def dumps(scene: Scene) -> str:
+    top, sections = [], []
+    for key, value in to_table(scene).items():
+        if key in ("domain", "target", "noise"):
+            sections.append([f"[{key}]", *map(_line, value.items())])
+        elif key in ("density", "test_density"):
+            sections += [[f"[[{key}]]", *map(_line, part.items())] for part in value]
+        else:
+            top.append(_line((key, value)))
+    return "\n\n".join("\n".join(lines) for lines in [top, *sections]) + "\n"
+
+
+def _line(item: tuple[str, Any]) -> str:
+    # JSON's numbers, texts and lists are TOML too; TOML writers put each number on its own line.
+    key, value = item
+    if isinstance(value, dict):
+        return f"{key} = {{ {', '.join(map(_line, value.items()))} }}"
+    text = json.dumps(one_line(value) if isinstance(value, str) else value, ensure_ascii=False)
+    if isinstance(value, list):
+        text = text.replace(".0,", ",").replace(".0]", "]")
+        if len(text) > 80 and isinstance(value[0], list):
+            text = "[\n  " + text[1:-1].replace("], [", "],\n  [") + "\n]"
+    return f"{key} = {text}"

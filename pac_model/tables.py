@@ -1,0 +1,222 @@
+"""Tables as people save them: finding the header, and reading columns of numbers."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from . import numerals
+from .box import Floats
+from .files import decode, read_bytes
+from .keys import one_line
+from .limits import MAX_COUNT, MAX_TEXT, InputError, choose, fold
+from .numerals import Cell, bare, is_number
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS)
+HEAD = 200  # the header must be among this many rows
+TOO_LONG = f"too many rows; the limit is {MAX_COUNT:,}"
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    names: list[str]
+    values: Floats  # (columns, rows)
+    left_out: int
+
+    def report(self) -> str:
+        kept = self.values.shape[1]
+        return f"{kept:,} rows read; {self.left_out:,} left out for a missing value."
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    rows: Sequence[Sequence[Cell]]
+    delimiter: str = ""
+    sheet: str = ""
+    sheets: Sequence[str] = ()
+
+    def guess_header(self) -> int | None:
+        """The last of the fullest rows of text above the first row of numbers."""
+        head = self.rows[:HEAD]
+        numbers = [0 if _is_comment(row) else sum(map(is_number, row)) for row in head]
+        usual = np.median([count for count in numbers if count] or [1])
+        start = next((i for i, count in enumerate(numbers) if count >= usual), len(head))
+        ranked = [
+            (not _is_comment(row), not numbers[i], sum(bool(bare(cell)) for cell in row), i)
+            for i, row in enumerate(head[:start])
+            if any(map(bare, row))
+        ]
+        if not ranked:
+            return None
+        *_, filled, header = max(ranked)
+        # A lone cell above several columns of numbers is a title, unless the commas are decimal.
+        lone = filled == 1 and usual > 1 and not self._split_at_decimals(header)
+        return None if lone else header
+
+    def find_header(self, wanted: Sequence[str]) -> int | None:
+        """The row that names these columns, or else the likeliest header."""
+        guess = self.guess_header()
+        for index in [guess, *range(min(len(self.rows), HEAD))]:
+            if {fold(name) for name in wanted} <= {fold(name) for name in self.names(index)}:
+                return index
+        return guess
+
+    def _split_at_decimals(self, header: int | None) -> bool:
+        """Whether this is one column with decimal commas, which looks like two."""
+        if header is None or self.delimiter != "," or len(self.rows[header]) != 1:
+            return False
+        body = self.rows[header + 1 : header + HEAD]
+        return all(
+            re.fullmatch(r"\s*[-+−]?\d+,\d+\s*", ",".join(map(str, r))) for r in body if r[1:]
+        )
+
+    def body(self, header: int | None) -> Sequence[Sequence[Cell]]:
+        rows = self.rows[0 if header is None else header + 1 :]
+        if self._split_at_decimals(header):
+            return [[",".join(map(str, row))] for row in rows]
+        if header is None:  # titles and comments above the numbers
+            start = next((i for i, row in enumerate(rows) if any(map(is_number, row))), 0)
+            return [[]] * start + list(rows[start:])
+        return rows
+
+    def names(self, header: int | None) -> list[str]:
+        if header is None:
+            cells: Sequence[Cell] = [""] * max(map(len, self.rows[:HEAD]), default=0)
+        else:
+            cells = self.rows[header]
+        names = [" ".join(one_line(bare(cell)[:MAX_TEXT]).split()) for cell in cells]
+        names[:1] = [name.removeprefix("# ") for name in names[:1]]
+        return [name or f"column {number}" for number, name in enumerate(names, 1)]
+
+    def columns(self, wanted: Sequence[str], decimal: str | None = None) -> Columns:
+        """The columns of these names, whatever their case and spacing."""
+        header = self.find_header(wanted)
+        names, indices = self.names(header), []
+        for name in wanted:
+            matches = [index for index, each in enumerate(names) if fold(each) == fold(name)]
+            if not matches:
+                choose("column", name, names[:50])
+            if len(matches) > 1:
+                raise InputError(f"{len(matches)} columns are named {name!r}; rename all but one")
+            indices += matches
+        return self.columns_at(header, indices, decimal)
+
+    def columns_at(
+        self, header: int | None, indices: Sequence[int], decimal: str | None = None
+    ) -> Columns:
+        names, body = self.names(header), self.body(header)
+        first = 1 if header is None else header + 2
+        for number, row in enumerate(body, first):
+            if len(row) > len(names) and any(map(bare, row[len(names) :])):
+                raise InputError(
+                    f"row {number} has {len(row)} cells under a header of {len(names)}; "
+                    "a number with a decimal comma needs quotes or semicolons"
+                )
+        values = np.array([self._numbers(body, i, names[i], first, decimal) for i in indices])
+        missing = np.isnan(values).any(axis=0)
+        left_out = sum(any(map(bare, body[i])) for i in np.flatnonzero(missing))
+        if missing.all():
+            raise InputError(f"no row has a number for {' and '.join(names[i] for i in indices)}")
+        if (~missing).sum() > MAX_COUNT:
+            raise InputError(TOO_LONG)
+        return Columns([names[i] for i in indices], values[:, ~missing], left_out)
+
+    def _numbers(
+        self, body: Sequence[Sequence[Cell]], index: int, name: str, first: int, decimal: str | None
+    ) -> list[float | None]:
+        cells = [row[index] if len(row) > index else "" for row in body]
+        distinct = dict.fromkeys(cells)
+
+        def refuse(cell: Cell, why: str) -> InputError:
+            return InputError(f"row {first + cells.index(cell)}, {name}: {bare(cell)[:40]!r} {why}")
+
+        mark = (
+            (numerals.MARKS[decimal] if decimal else None)
+            or numerals.evident_mark(distinct)
+            or numerals.evident_mark(cell for row in body[:HEAD] for cell in row)
+        )
+        if not mark:
+            # Every mark left has three digits after it. Semicolons suggest decimal commas.
+            mark, other = ",." if self.delimiter == ";" else ".,"
+            for cell in distinct:
+                if isinstance(cell, str) and other in cell and is_number(cell):
+                    raise refuse(cell, "may hold a decimal mark or a thousands separator; "
+                                 "say which the decimal mark is (--decimal point or comma)")  # fmt: skip
+        numbers = {cell: numerals.read(cell, mark) for cell in distinct}
+        for cell, number in numbers.items():
+            if number is None:
+                mixed = f"does not use {mark!r} as its decimal mark, as the rest do"
+                raise refuse(cell, mixed if is_number(cell) else "is not a number")
+        return [numbers[cell] for cell in cells]
+
+
+def _is_comment(row: Sequence[Cell]) -> bool:
+    return bool(row) and str(row[0]).lstrip().startswith("# ")
+
+
+def read_table(path: Path, sheet: str | None = None) -> Table:
+    data = read_bytes(path)
+    if path.suffix.lower() in WORKBOOKS:
+        return _read_workbook(data, sheet)
+    return parse_table(decode(data))
+
+
+def parse_table(text: str) -> Table:
+    import clevercsv
+
+    if "\0" in text:
+        raise InputError("this is not text; allowed: CSV, TSV, or a workbook such as .xlsx")
+    line_ends = max(text.count("\n"), text.count("\r"))
+    if line_ends > MAX_COUNT + HEAD and _has_lines(text, MAX_COUNT + HEAD):
+        raise InputError(TOO_LONG)
+    lines = islice(io.StringIO(text[:200_000], newline=None), HEAD)
+    sample = [line for line in lines if line.strip() and not line.startswith(("# ", "sep="))]
+    excerpt = "".join(sample[-60:])[:20_000]
+    dialect = clevercsv.Detector().detect(excerpt, delimiters=list(",;\t|")) if excerpt else None
+    delimiter = (dialect and dialect.delimiter) or ""
+    # With no delimiter found there is one column, and no table holds the unit separator.
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter or "\x1f")
+    rows: list[list[str]] = []
+    try:
+        rows.extend(reader)
+    except csv.Error as error:
+        raise InputError(
+            f"row {len(rows) + 1} cannot be read ({error}); is a quote open?"
+        ) from None
+    if reader.line_num > len(rows) and text.count('"') % 2:
+        number = next(n for n, row in enumerate(rows, 1) if re.search("[\r\n]", "".join(row)))
+        raise InputError(f"row {number} opens a quote that is never closed")
+    if not any(any(map(bare, row)) for row in rows):
+        raise InputError("the table is empty")
+    return Table(rows, delimiter)
+
+
+def _has_lines(text: str, count: int) -> bool:
+    """Whether more than `count` lines hold anything; checked before the rows take up memory."""
+    return next(islice(re.finditer(r"[^\r\n]+", text), count, None), None) is not None
+
+
+def _read_workbook(data: bytes, sheet: str | None) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        names = [choose("sheet", sheet, book.sheet_names)] if sheet else book.sheet_names
+        found = next((each for each in map(book.get_sheet_by_name, names) if each.height), None)
+        if found is None:
+            raise InputError("the table is empty")
+        if found.height > MAX_COUNT + HEAD:
+            raise InputError(TOO_LONG)
+        cells = found.to_python(skip_empty_area=False)
+    except CalamineError as error:
+        raise InputError(f"this workbook cannot be read: {one_line(str(error))}") from None
+    rows = [[c if type(c) is float else str(c) for c in row] for row in cells]
+    return Table(rows, sheet=found.name, sheets=book.sheet_names)
