@@ -1,6 +1,7 @@
 """Changes to a scene that take more than setting one field."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -49,6 +50,7 @@ def random_target(scene: Scene, rng: np.random.Generator) -> Scene:
     return plain.replace(target=box)
 
 
+@lru_cache(maxsize=4)
 def presets(domain: Box) -> dict[str, tuple[Part, ...]]:
     """Ready-made densities, scaled to the domain."""
 
@@ -84,7 +86,7 @@ def presets(domain: Box) -> dict[str, tuple[Part, ...]]:
     }
 
 
-def scene_of_rows(values: Floats, names: list[str], title: str) -> Scene:
+def scene_of_rows(values: Floats, names: list[str]) -> Scene:
     """A scene whose density is the rows of a table, with a target around the middle of them."""
     domain, middle = [], []
     for column in values:
@@ -105,7 +107,6 @@ def scene_of_rows(values: Floats, names: list[str], title: str) -> Scene:
         frame,
         Box(corners[0], corners[1] if len(corners) == 2 else frame.hi),
         density=(Points.of(values, from_table=True),),
-        title=title,
         x_label=names[0],
         y_label=names[1] if len(names) == 2 else "",
     )

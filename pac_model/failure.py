@@ -97,7 +97,7 @@ def horizon(scene: Scene) -> int:
 class _Plan:
     """How a scene's curve is found: at once, or by jobs that each count failures in some runs."""
 
-    def __init__(self, scene: Scene, runs: int | None) -> None:
+    def __init__(self, scene: Scene, runs: int | None, block: int) -> None:
         self.scene, last = scene, horizon(scene)
         if last > MAX_COUNT:
             raise InputError(f"the bound is past the limit of {MAX_COUNT:,} samples; raise epsilon")
@@ -108,7 +108,7 @@ class _Plan:
         self.ms = np.arange(last + 1)
         if not quick:
             self.ms = np.unique(np.rint(last * np.linspace(0, 1, 31) ** 1.5).astype(np.int64))
-        size = min(1024, -(-runs // 2)) if quick else 10
+        size = min(block, -(-runs // 2)) if quick else 10
         self.blocks = blocks(runs, size) if self.links["exact"] is None else []
         sieve = Sieve(scene)
         self.jobs = (
@@ -136,7 +136,7 @@ class _Plan:
 
 def curve(scene: Scene, runs: int | None = None, progress: Progress | None = None) -> Curve:
     """P(err > ε) for each m up to a little past the lecture's sample size."""
-    plan = _Plan(scene, runs)
+    plan = _Plan(scene, runs, block=2500)
     for failures in in_threads(plan.jobs, None if scene.game.by_extremes(scene.learner) else 1):
         done = plan.add(failures)
         if progress:
@@ -146,7 +146,7 @@ def curve(scene: Scene, runs: int | None = None, progress: Progress | None = Non
 
 def refine(scene: Scene) -> Iterator[Curve | None]:
     """Ever better curves, with None between small pieces of work."""
-    plan = _Plan(scene, None)
+    plan = _Plan(scene, None, block=250)
     if not plan.blocks:
         yield plan.curve()
     for job in plan.jobs:

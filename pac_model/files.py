@@ -47,8 +47,7 @@ def replacing(path: Path) -> Iterator[Path]:
             raise InputError(f"the folder {path.parent} does not exist")
         if real.is_dir() or (real.exists() and not os.access(real, os.W_OK)):
             raise InputError("it is a folder" if real.is_dir() else "the file is read-only")
-    scratch = real.with_name(f".{os.getpid()}-{real.name[-100:]}")
-    try:
+        scratch = real.with_name(f".{os.getpid()}-{real.name[-50:]}")
         try:
             scratch.touch()
             yield scratch
@@ -57,11 +56,8 @@ def replacing(path: Path) -> Iterator[Path]:
             if real.exists():
                 shutil.copymode(real, scratch)
             scratch.replace(real)
-        except OSError:
-            with about(path):
-                raise
-    finally:
-        scratch.unlink(missing_ok=True)
+        finally:
+            scratch.unlink(missing_ok=True)
 
 
 def write_bytes(path: Path, data: bytes) -> None:

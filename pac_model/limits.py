@@ -1,6 +1,7 @@
 """What input is allowed, and the error that refuses the rest."""
 
 import difflib
+import re
 from collections.abc import Collection
 
 MAX_COUNT = 1_000_000  # samples, runs, rows of a table
@@ -54,3 +55,10 @@ def typed_number(text: str) -> float:
         return float(plain[:-1].strip() + "e-2") if plain.endswith("%") else float(plain)
     except ValueError:
         raise InputError(f"{text!r} is not a number such as 0.05, 0,05 or 5%") from None
+
+
+def typed_count(text: str) -> int:
+    """A whole number as a person types it, with any mark between thousands."""
+    if not re.fullmatch(r"\s*(\d{1,18}|\d{1,3}([.,' ]\d{3})+)\s*", text):
+        raise InputError(f"{text!r} is not a whole number such as 500 or 10,000")
+    return int(re.sub(r"\D", "", text))

@@ -14,6 +14,7 @@ from .concept import Concept
 from .densities import Mixture, Part, Uniform, mixture
 from .limits import (
     MAX_COORDINATE,
+    MAX_COUNT,
     MAX_PLACED,
     MAX_SEED,
     MAX_TEXT,
@@ -25,6 +26,7 @@ from .limits import (
 )
 from .rectangle import Rectangle
 from .threshold import Threshold
+from .value import Value
 
 CONCEPTS: dict[str, Concept] = {concept.name: concept for concept in (Rectangle(), Threshold())}
 DEFAULT_LAYERS = ("density", "samples", "target", "hypothesis", "strips", "error")
@@ -32,7 +34,7 @@ LAYERS = (*DEFAULT_LAYERS, "gaps", "extremes", "disagreement", "runs", "test", "
 
 
 @dataclass(frozen=True)
-class Scene:
+class Scene(Value):
     """Every scene is valid: making a bad one raises InputError. Fields follow the scene file."""
 
     concept: str
@@ -101,6 +103,9 @@ class Scene:
     def replace(self, **changes: Any) -> Scene:
         """A copy with these fields changed."""
         return dataclasses.replace(self, **changes)
+
+    def next_run(self, ahead: int = 1) -> int:
+        return (self.run + ahead) % (MAX_COUNT + 1)
 
     @property
     def game(self) -> Concept:

@@ -1,6 +1,7 @@
 """Scene files, and the built-in ones."""
 
 import json
+from functools import lru_cache
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -132,49 +133,41 @@ def _part(keys: Keys, domain: Box) -> Part:
     return Cells.of(keys.box(dims, domain), levels if dims == 1 else levels[::-1].T, **common)
 
 
-def to_table(scene: Scene) -> dict[str, Any]:
-    """The scene as the keys of its file, without those left at their defaults."""
-
-    def parts(density: tuple[Part, ...]) -> list[dict[str, Any]]:
-        return [
-            {"kind": part.kind, "weight": part.weight, **part.keys()}
-            | _given(from_table=part.from_table)
-            for part in density
-        ]
-
-    placed = scene.placed_points
-    table = {
+def dumps(scene: Scene) -> str:
+    """The text of the scene's file."""
+    placed, target = scene.placed_points, scene.game.describe(scene.target)
+    top = {
         "format": FORMAT,
         **_given(title=scene.title),
         **{key: getattr(scene, key) for key in SCENE_KEYS[2:9]},
         **_given(placed=(placed[0] if len(placed) == 1 else placed.T).tolist()),
         **_given(view=scene.view and scene.view.named()),
-        "domain": scene.domain.named() | _given(x_label=scene.x_label, y_label=scene.y_label),
-        "target": scene.game.describe(scene.target)
-        | _given(hole=scene.hole and scene.hole.named()),
-        **_given(noise=_given(positive=scene.noise_positive, negative=scene.noise_negative)),
-        "density": parts(scene.density),
-        **_given(test_density=parts(scene.test_density)),
     }
     if scene.layers != frozenset(DEFAULT_LAYERS):
-        table["layers"] = [name for name in LAYERS if name in scene.layers]
-    return table
+        top["layers"] = [name for name in LAYERS if name in scene.layers]
+    tables = _given(
+        domain=scene.domain.named() | _given(x_label=scene.x_label, y_label=scene.y_label),
+        target=target | _given(hole=scene.hole and scene.hole.named()),
+        noise=_given(positive=scene.noise_positive, negative=scene.noise_negative),
+    )
+    sections = [_lines(top), *(f"[{name}]\n{_lines(keys)}" for name, keys in tables.items())]
+    for name in ("density", "test_density"):
+        sections += [f"[[{name}]]\n{_part_lines(part)}" for part in getattr(scene, name)]
+    return "\n".join(sections)
 
 
 def _given(**values: Any) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value}
 
 
-def dumps(scene: Scene) -> str:
-    top, sections = [], []
-    for key, value in to_table(scene).items():
-        if key in ("domain", "target", "noise"):
-            sections.append([f"[{key}]", *map(_line, value.items())])
-        elif key in ("density", "test_density"):
-            sections += [[f"[[{key}]]", *map(_line, part.items())] for part in value]
-        else:
-            top.append(_line((key, value)))
-    return "\n\n".join("\n".join(lines) for lines in [top, *sections]) + "\n"
+@lru_cache(maxsize=4)  # a table's rows are slow to write, and the same at every autosave
+def _part_lines(part: Part) -> str:
+    common = {"kind": part.kind, "weight": float(part.weight)} | _given(from_table=part.from_table)
+    return _lines(common | part.keys())
+
+
+def _lines(table: dict[str, Any]) -> str:
+    return "".join(_line(item) + "\n" for item in table.items())
 
 
 def _line(item: tuple[str, Any]) -> str:

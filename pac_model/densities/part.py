@@ -9,12 +9,13 @@ import numpy as np
 
 from ..box import Box, Floats
 from ..limits import MIN_WIDTH, InputError
+from ..value import Value
 
 Placer = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Part(ABC):
+class Part(Value, ABC):
     """A distribution of mass 1, and its weight in a mixture."""
 
     kind: ClassVar[str]

@@ -1,0 +1,270 @@
+"""Figures drawn by matplotlib, on a page measured in points from its top left corner."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.artist import Artist
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure as Sheet
+from matplotlib.image import BboxImage
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.patheffects import Stroke
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
+
+from pac_model.box import Floats
+
+from ..figures import stamps
+from ..figures.layout import TICK, TICK_SIZE, Frame
+from ..figures.marks import Dots, Figure, Heat, Line, Mark, Region, Samples, corners
+from ..figures.text import tex
+from ..figures.theme import HATCH_WIDTH, STYLES, Style, Theme, font_file, marker_outline
+from .options import PRINT_WEIGHT
+from .vector import MOST_MARKERS, bands, printed_labels, simplified, split_samples
+
+SETTINGS: Any = {
+    "pdf.fonttype": 42,  # publishers refuse Type 3
+    "mathtext.fontset": "stix",
+    "svg.hashsalt": "pac-lab",  # the same bytes every time
+    "path.snap": False,
+}
+
+
+@contextmanager
+def settings() -> Iterator[None]:
+    """Our settings alone, whatever the user's matplotlibrc says."""
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(SETTINGS)
+        yield
+
+
+@lru_cache(maxsize=256)
+def _families(text: str) -> list[str]:
+    """DejaVu Sans, then installed fonts that have the characters it lacks."""
+    families, needed = ["DejaVu Sans"], set(map(ord, text))
+    needed -= font_manager.get_font(font_file("DejaVuSans")).get_charmap().keys()
+    for entry in sorted(font_manager.fontManager.ttflist, key=lambda e: e.fname) if needed else ():
+        found = needed & font_manager.get_font(entry.fname).get_charmap().keys()
+        if found and not entry.name.startswith("Last Resort"):
+            families.append(entry.name)
+            needed -= found
+    return families
+
+
+def _path(pieces: Sequence[Floats], *, closed: bool) -> Path:
+    return Path.make_compound_path(
+        *(Path(np.vstack([p.T, p.T[:1]]), closed=True) if closed else Path(p.T) for p in pieces)
+    )
+
+
+def _even_odd(rings: Sequence[Floats]) -> list[Floats]:
+    """Rings turned so that matplotlib's winding rule leaves each inner ring a hole."""
+    bounds = np.array([[*ring.min(axis=1), *-ring.max(axis=1)] for ring in rings])
+    around = (bounds[:, None] <= bounds[None]).all(axis=2)
+    depths = (around & (~around.T | np.tri(len(rings), dtype=bool).T)).sum(axis=0)
+    turned = []
+    for (x, y), depth in zip(rings, depths, strict=True):
+        area = np.dot(x - x[0], np.roll(y, -1) - np.roll(y, 1))
+        turned.append(np.array([x, y])[:, :: 1 if (area > 0) == depth % 2 else -1])
+    return turned
+
+
+class Page:
+    """Each method makes artists and returns them; `add` puts them on the page in order."""
+
+    def __init__(
+        self, size: tuple[float, float], theme: Theme, dpi: float = 72, transparent: bool = False
+    ) -> None:
+        self.transparent = transparent
+        self.theme, self.size, self.dpi = theme, size, dpi
+        self.sheet = Sheet((size[0] / 72, size[1] / 72), dpi, facecolor=theme["paper"])
+        self.points = (
+            Affine2D().scale(1 / size[0], -1 / size[1]).translate(0, 1) + self.sheet.transFigure
+        )
+
+    def add(self, artists: Sequence[Artist]) -> None:
+        for artist in artists:
+            artist.set_zorder(1)
+            self.sheet.add_artist(artist)
+
+    def patch(self, path: Path, fill: Any = "none", edge: Any = "none", **style: Any) -> Artist:
+        return PathPatch(path, facecolor=fill, edgecolor=edge, transform=self.points, **style)
+
+    def text(self, text: str, x: float, y: float, size: float, colour: str, **style: Any) -> Text:
+        """Plain text, by the middle of its line, unless `parse_math` is set."""
+        upright = not style.get("rotation")
+        return Text(
+            x + (0 if upright else 0.35 * size),
+            y + (0.35 * size if upright else 0),
+            text,
+            **{"ha": "center", "parse_math": False} | style,
+            color=self.theme[colour],
+            fontsize=size,
+            fontfamily=_families(text),
+            va="baseline",
+            rotation_mode="anchor",
+            transform=self.points,
+        )
+
+    def figure(self, figure: Figure, frame: Frame) -> list[Artist]:
+        marks = self.marks([*figure.backdrop, *figure.marks], frame)
+        return [*marks, *self.axes(figure, frame), *self.labels(figure, frame)]
+
+    def axes(self, figure: Figure, frame: Frame) -> list[Artist]:
+        left, bottom, em = frame.box.lo[0], frame.box.hi[1], frame.em
+        box = corners(frame.box)
+        lines = [
+            box[:, [0, 1, 2, 3, 0]]
+            if figure.boxed
+            else box[:, [3, 2] if figure.y.hidden else [0, 3, 2]]
+        ]
+        texts, size = [], TICK_SIZE * em
+        for value, text in frame.x_ticks:
+            x = float(frame.to_page(value, 0)[0])
+            lines.append(np.array([[x, x], [bottom, bottom + TICK * em]]))
+            texts.append(self.text(text, x, bottom + em, size, "muted"))
+        for value, text in frame.y_ticks:
+            y = float(frame.to_page(0, value)[1])
+            lines.append(np.array([[left - TICK * em, left], [y, y]]))
+            texts.append(self.text(text, left - 0.55 * em, y, size, "muted", ha="right"))
+        for c in frame.captions:
+            texts.append(
+                self.text(c.text, c.x, c.y, c.size * em, c.colour, rotation=0 if c.upright else 90)
+            )
+        rule = self.patch(_path(lines, closed=False), edge=self.theme["axis"], linewidth=0.055 * em)
+        return [rule, *texts]
+
+    def labels(self, figure: Figure, frame: Frame) -> list[Artist]:
+        return [
+            artist
+            for label, box in printed_labels(figure, frame)
+            for artist in self.label(label.role, label.text, box.centre, label.size * frame.em)
+        ]
+
+    def label(self, role: str, text: str, at: Sequence[float], size: float) -> list[Artist]:
+        parts = enumerate(text.split("$"))
+        source = "".join(f"${tex(part)}$" if index % 2 else part for index, part in parts)
+        # mathtext would raise and shrink a prime whose glyph is raised and small already.
+        source = source.replace("'_", r"′\!\!_").replace("'", "′")
+        # The halo is outlines, so the text proper stays text.
+        halo = [Stroke(linewidth=0.22 * size, foreground=self.theme["paper"], alpha=0.75)]
+        return [
+            self.text(source, at[0], at[1], size, "paper", parse_math=True, path_effects=halo),
+            self.text(source, at[0], at[1], size, STYLES[role].stroke, parse_math=True),
+        ]
+
+    def marks(self, marks: Sequence[Mark], frame: Frame) -> list[Artist]:
+        (left, top), (right, bottom) = frame.box.lo, frame.box.hi
+        clip = TransformedBbox(Bbox([[left, bottom], [right, top]]), self.points)
+        artists = []
+        for mark in marks:
+            for artist in self._mark(mark, frame, clip):
+                if not isinstance(mark, Dots | Samples):
+                    artist.set_clip_box(clip)
+                artists.append(artist)
+        return artists
+
+    def _mark(self, mark: Mark, frame: Frame, window: TransformedBbox) -> Iterator[Artist]:
+        def on_page(paths: Sequence[Floats]) -> list[Floats]:
+            return [frame.to_page(*frame.near(path)) for path in paths]
+
+        if isinstance(mark, Heat):
+            below = 0.0
+            for shade, rings in bands(mark, frame.view, 20):
+                # Stacked faint fills drift in hue, so they serve only where there is no paper.
+                faint = self.theme["density"], (shade - below) / (1 - below)
+                fill = faint if self.transparent else self.theme.tint("density", shade)
+                rings = [simplified(ring, frame, 0.04) for ring in rings]
+                yield self.patch(_path(on_page(rings), closed=True), fill, linewidth=0)
+                below = shade
+        elif isinstance(mark, Samples):
+            both = split_samples(mark, frame.view)
+            if sum(dots.points.shape[1] for dots in both) > MOST_MARKERS:
+                yield self._crowd(both, frame, window)
+            else:
+                for dots in both:
+                    yield from self._mark(dots, frame, window)
+        elif isinstance(mark, Dots):
+            if frame.view.contains(mark.points).any():
+                yield self._dots(mark, frame)
+        elif isinstance(mark, Line):
+            if mark.paths:
+                yield from self._stroked(on_page(mark.paths), STYLES[mark.role], frame.em, False)
+        elif mark.rings:
+            yield from self._region(mark, on_page(mark.rings), frame.em)
+
+    def _region(self, region: Region, rings: list[Floats], em: float) -> Iterator[Artist]:
+        style = STYLES[region.role]
+        if style.fill:
+            path, colour = _path(_even_odd(rings), closed=True), self.theme[style.fill]
+            yield self.patch(path, (colour, style.opacity), linewidth=0)
+            if style.hatch:  # on its own patch, or it nearly vanishes in SVG
+                hatch = "////" if style.hatch > 0 else "\\\\\\\\"
+                yield self.patch(
+                    path,
+                    edge=colour,
+                    linewidth=0,
+                    hatch=hatch,
+                    hatch_linewidth=HATCH_WIDTH * em * PRINT_WEIGHT,
+                )
+        if style.width:
+            yield from self._stroked(rings, style, em, True)
+
+    def _stroked(
+        self, paths: list[Floats], style: Style, em: float, closed: bool
+    ) -> Iterator[Artist]:
+        opacity = 1 if style.fill else style.opacity
+        # Faint strokes are separate, so that they add up where they agree.
+        for group in [[path] for path in paths] if opacity < 1 else [paths]:
+            yield self.patch(
+                _path(group, closed=closed),
+                edge=(self.theme[style.stroke], opacity),
+                linewidth=style.width * em * PRINT_WEIGHT,
+                linestyle=(0, style.dash) if style.dash else "solid",
+                joinstyle="miter" if closed else "round",
+            )
+
+    def _dots(self, dots: Dots, frame: Frame) -> Artist:
+        style, seen = STYLES[dots.role], frame.view.contains(dots.points)
+        scales = np.asarray(dots.scale)
+        scales = (scales[seen] if scales.ndim else scales[None]) * PRINT_WEIGHT
+        if style.marker == "o":
+            shape = Path.circle(radius=0.5)
+        else:
+            strokes = [np.array(stroke).T for stroke in marker_outline(style.marker)]
+            shape = _path(strokes, closed=strokes[0].shape[1] > 2)
+        markers = PathCollection(
+            [shape],
+            (scales * style.size * frame.em) ** 2,
+            offsets=frame.to_page(*dots.points[:, seen]).T,
+            offset_transform=self.points,
+            facecolors=[(self.theme[style.fill], style.opacity)] if style.fill else "none",
+            edgecolors=self.theme[style.stroke] if style.width else "none",
+            linewidths=style.width * frame.em * float(scales.max()),
+        )
+        markers.set_transform(Affine2D())
+        return markers
+
+    def _crowd(self, both: list[Dots], frame: Frame, window: TransformedBbox) -> Artist:
+        scale = min(self.dpi / 72, 2000 / max(frame.box.size))
+        width, height = (round(side * scale) for side in frame.box.size)
+        pixels = np.zeros((height, width), dtype=np.uint32)
+        arm = stamps.arm_length(sum(dots.points.shape[1] for dots in both), pixels.size)
+        for dots in both:
+            x, y = ((frame.to_page(*dots.points) - frame.box.array[0]) * scale).astype(np.int64)
+            positive = dots.role == "positive"
+            value = stamps.ink(self.theme, positive=positive)
+            x, y = np.clip(x, 0, width - 1), np.clip(y, 0, height - 1)
+            stamps.stamp(pixels, x, y, arm, value, positive=positive)
+        rgba = pixels.view(np.uint8).reshape(height, width, 4)[:, :, [2, 1, 0, 3]]
+        rgba[:, :, :3] = rgba[:, :, :3].astype(np.uint16) * 255 // np.maximum(rgba[:, :, 3:], 1)
+        image = BboxImage(window, interpolation="nearest")
+        image.set_data(rgba)
+        return image

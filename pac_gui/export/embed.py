@@ -1,0 +1,42 @@
+"""The scene that a figure carries in its metadata."""
+
+import base64
+import re
+import zlib
+
+from pac_model.limits import MAX_FILE_BYTES, InputError
+from pac_model.scene import DEFAULT_LAYERS, Scene
+from pac_model.scene_file import dumps
+
+CARRIERS = (".pdf", ".svg", ".png")
+# One word of ASCII, which all three formats store as it is.
+_TOKEN = re.compile(rb"pac-lab-scene:([\w=-]+):end")
+
+
+def withheld(scene: Scene) -> str | None:
+    """Why a figure must not carry this scene, if it must not."""
+    if scene.from_table:
+        return "its density holds the rows of a table"
+    if hidden := [layer for layer in DEFAULT_LAYERS if layer not in scene.layers]:
+        return f"it would give away what is hidden ({', '.join(hidden)})"
+    return None
+
+
+def token(scene: Scene) -> str:
+    packed = base64.urlsafe_b64encode(zlib.compress(dumps(scene).encode()))
+    return f"pac-lab-scene:{packed.decode()}:end"
+
+
+def extract(figure: bytes) -> bytes:
+    """The scene file inside a figure."""
+    found = _TOKEN.search(figure)
+    if not found:
+        raise InputError("this figure carries no scene: it hides a layer, or is not PAC Lab's")
+    try:
+        unpacker = zlib.decompressobj()
+        text = unpacker.decompress(base64.urlsafe_b64decode(found[1]), MAX_FILE_BYTES)
+        if not unpacker.eof:
+            raise ValueError
+    except (ValueError, zlib.error):
+        raise InputError("the scene in this figure is damaged") from None
+    return text

@@ -1,0 +1,86 @@
+"""RGBA pictures to GIF and MP4, one at a time, so that memory does not grow with the film."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import GifImagePlugin, Image
+
+from pac_model.limits import InputError
+
+FRAME_MS, HOLD_MS = 80, 2400
+CLEAR = 255  # the palette index of a pixel that has not changed
+Picture = NDArray[np.uint8]
+
+
+def gif(pictures: Iterator[Picture], count: int, path: Path) -> None:
+    """Each frame holds only the pixels that changed, in a palette of its own."""
+    shown = None
+    with path.open("wb") as file:
+        for number, picture in enumerate(pictures, 1):
+            pixels = picture.view(np.uint32)[:, :, 0]
+            changed = np.ones(pixels.shape, bool) if shown is None else pixels != shown
+            changed[0, 0] |= not changed.any()  # a frame needs at least one pixel
+            rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
+            window = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+            patch = _indexed(pixels[window], changed[window])
+            if shown is None:
+                file.writelines(GifImagePlugin.getheader(patch.copy(), info={"loop": 0})[0])
+            file.writelines(
+                GifImagePlugin.getdata(
+                    patch,
+                    (int(columns[0]), int(rows[0])),
+                    duration=HOLD_MS if number == count else FRAME_MS,
+                    transparency=CLEAR,
+                    disposal=1,
+                    include_color_table=True,
+                )
+            )
+            shown = pixels.copy()
+        file.write(b";")
+
+
+def _indexed(pixels: NDArray[np.uint32], changed: NDArray[np.bool_]) -> Image.Image:
+    # Quantizing the distinct colours, not the pixels, keeps rare ones such as a label's.
+    colours, back = np.unique(pixels[changed], return_inverse=True)
+    strip = Image.fromarray(colours.view(np.uint8).reshape(1, -1, 4)).convert("RGB")
+    nearest = np.asarray(strip.quantize(CLEAR, Image.Quantize.MEDIANCUT))[0]
+    # Each entry takes its commonest colour, so that paper and flat fills stay exact.
+    order = np.argsort(np.bincount(back), kind="stable")
+    palette = np.zeros((256, 3), dtype=np.uint8)
+    palette[nearest[order]] = np.asarray(strip)[0, order]
+    indices = np.full(pixels.shape, CLEAR, dtype=np.uint8)
+    indices[changed] = nearest[back]
+    image = Image.fromarray(indices)
+    image.putpalette(palette.tobytes())
+    return image
+
+
+def require_mp4() -> None:
+    if not find_spec("av"):
+        raise InputError("MP4 needs the optional PyAV package; install it with: pip install av")
+
+
+def mp4(pictures: Iterator[Picture], path: Path) -> None:
+    import av
+
+    with av.open(str(path), "w", format="mp4") as container:
+        stream = container.add_stream("libx264", rate=Fraction(1000, FRAME_MS))
+        codec = stream.codec_context
+        codec.pix_fmt = "yuv420p"  # the only one that slide software plays
+        codec.options = {"crf": "18", "tune": "animation", "threads": "1"}
+
+        def add(picture: Picture) -> None:
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgba")))
+
+        for number, picture in enumerate(pictures):
+            even = picture[: len(picture) // 2 * 2, : picture.shape[1] // 2 * 2].copy()  # for H.264
+            if not number:
+                codec.height, codec.width = even.shape[:2]
+            add(even)
+        for _ in range(HOLD_MS // FRAME_MS - 1):
+            add(even)
+        container.mux(stream.encode())

@@ -1,0 +1,118 @@
+"""GIF and MP4 of the samples arriving."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
+
+from pac_model.failure import curve
+from pac_model.guarantee import guarantee
+from pac_model.limits import MAX_COUNT
+from pac_model.many import Replay
+from pac_model.run import Run
+from pac_model.scene import Scene
+from pac_model.work import Progress, finish
+
+from ..figures import build, layout
+from ..figures.marks import Figure, Label
+from ..figures.theme import Theme
+from . import encode
+from .canvas import Page
+from .encode import Picture
+from .options import EM, Options
+from .vector import printed_labels
+
+
+def _sizes(scene: Scene, frames: int) -> list[int]:
+    """The m of each frame: up to the scene's m or, if that is 0, to the bound."""
+    size = guarantee(scene).sample_size or scene.game.proof.sample_size(scene.epsilon, scene.delta)
+    last = scene.m or min(size, MAX_COUNT)
+    return sorted({round(m) for m in np.linspace(last, 0, min(frames, last + 1)).tolist()})
+
+
+def _figures(scene: Scene, options: Options, ms: list[int]) -> Iterator[Figure]:
+    name, run = options.figure, None
+    replay = Replay(scene, build.runs_needed(name, scene, options.runs))
+    failure = curve(scene) if name == "failure" else None
+    for m in ms:
+        run = Run(scene.replace(m=m), run)
+        if replay.runs:
+            finish(replay.at(run.scene))
+        figure = build.figure(name, run, replay.latest, failure)
+        assert figure
+        corner = (0, 1, 1, -1) if name == "stage" else (1, 0.6, -1, 0)
+        counter = Label("note", f"m = {m:,}", [(*figure.view.at(*corner[:2]), *corner[2:])])
+        yield replace(figure, title=scene.title, labels=[*figure.labels, counter])
+
+
+class _Camera:
+    """Draws frames over a kept background, with each distinct label typeset only once."""
+
+    def __init__(self, options: Options) -> None:
+        self.options, self.dpi = options, options.dpi
+        self._setting: tuple[Any, ...] = ()
+        self._stamps: dict[tuple[str, str, float], Picture] = {}
+
+    def shoot(self, figure: Figure) -> Picture:
+        options = self.options
+        frame = layout.frame(figure, options.width, options.height, EM)
+        if not self._setting:
+            self.page = Page(frame.page, Theme(options.theme), self.dpi)
+            self.canvas: Any = FigureCanvasAgg(self.page.sheet)
+        # A chart whose ticks grow wider must not change the size of the film.
+        frame = layout.frame(figure, *self.page.size, EM)
+        renderer = self.canvas.get_renderer()
+        setting = (frame, figure.backdrop if isinstance(figure.backdrop, tuple) else object())
+        if setting != self._setting:
+            self._setting = setting
+            self.page.sheet.patch.draw(renderer)
+            self._draw(
+                self.page.marks(figure.backdrop, frame) + self.page.axes(figure, frame), renderer
+            )
+            self._background = self.canvas.copy_from_bbox(self.page.sheet.bbox)
+        self.canvas.restore_region(self._background)
+        self._draw(self.page.marks(figure.marks, frame), renderer)
+        scale = self.dpi / 72
+        for label, box in printed_labels(figure, frame):
+            stamp = self._stamp(label, box.size)
+            x, y = box.centre[0] * scale, renderer.height - box.centre[1] * scale
+            corner = round(x - stamp.shape[1] / 2), round(y - stamp.shape[0] / 2)
+            renderer.draw_image(renderer.new_gc(), *corner, stamp)
+        return np.asarray(renderer.buffer_rgba())
+
+    def _draw(self, artists: list[Artist], renderer: RendererAgg) -> None:
+        for artist in artists:
+            artist.set_figure(self.page.sheet)
+            artist.draw(renderer)
+
+    def _stamp(self, label: Label, size: tuple[float, ...]) -> Picture:
+        key = label.role, label.text, label.size
+        if key not in self._stamps:
+            page = Page((size[0] + EM, size[1] + EM / 2), self.page.theme, self.dpi)
+            centre = page.size[0] / 2, page.size[1] / 2
+            renderer = FigureCanvasAgg(page.sheet).get_renderer()  # type: ignore[no-untyped-call]
+            for artist in page.label(label.role, label.text, centre, label.size * EM):
+                artist.set_figure(page.sheet)
+                artist.draw(renderer)
+            self._stamps[key] = np.asarray(renderer.buffer_rgba())[::-1].copy()
+        return self._stamps[key]
+
+
+def write_film(
+    scene: Scene, options: Options, path: Path, progress: Progress, *, gif: bool
+) -> None:
+    ms, camera = _sizes(scene, options.frames), _Camera(options)
+
+    def pictures() -> Iterator[Picture]:
+        for done, figure in enumerate(_figures(scene, options, ms), 1):
+            yield camera.shoot(figure)
+            progress(done / len(ms))
+
+    if gif:
+        encode.gif(pictures(), len(ms), path)
+    else:
+        encode.mp4(pictures(), path)

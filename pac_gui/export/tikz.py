@@ -1,0 +1,278 @@
+"""A figure as TikZ source in the scene's own units, for an author to edit."""
+
+import math
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from pac_model.box import Floats
+from pac_model.limits import InputError
+
+from ..figures.layout import TICK, Frame
+from ..figures.marks import Dots, Figure, Heat, Line, Mark, Samples, corners
+from ..figures.text import tex
+from ..figures.theme import HATCH_GAP, HATCH_WIDTH, STYLES, Theme
+from .options import PRINT_WEIGHT
+from .vector import MOST_MARKERS, bands, printed_labels, simplified, split_samples
+
+_MARKS = {"o": "*", "+": "+", "_": "-", "x": "x", "s": "square*", "D": "square*", "^": "triangle*"}
+_GREEK = dict(
+    zip(
+        "αβγδεζηθικλμµνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ≤≥≠≈−×·±→∞ℓ",
+        [
+            "alpha",
+            "beta",
+            "gamma",
+            "delta",
+            "varepsilon",
+            "zeta",
+            "eta",
+            "theta",
+            "iota",
+            "kappa",
+            "lambda",
+            "mu",
+            "mu",
+            "nu",
+            "xi",
+            "pi",
+            "rho",
+            "sigma",
+            "tau",
+            "upsilon",
+            "varphi",
+            "chi",
+            "psi",
+            "omega",
+            "Gamma",
+            "Delta",
+            "Theta",
+            "Lambda",
+            "Xi",
+            "Pi",
+            "Sigma",
+            "Phi",
+            "Psi",
+            "Omega",
+            "leq",
+            "geq",
+            "neq",
+            "approx",
+            "mathord-",
+            "times",
+            "cdot",
+            "pm",
+            "to",
+            "infty",
+            "ell",
+        ],
+        strict=True,
+    )
+)
+_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "%&$#_{}"}
+    | {character: f"$\\{name}$" for character, name in _GREEK.items()}
+    | {character: f"${character}$" for character in "<>|"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {'"': r"\texttt{\char34}", "`": r"\texttt{\char18}", "′": "$'$", "✓": r"\checkmark{}"}
+)
+_RAISED, _LOWERED = "⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "₊₋₀₁₂₃₄₅₆₇₈₉"
+_SCRIPTS = str.maketrans(_RAISED + _LOWERED, "+-0123456789" * 2)
+
+
+def escape(text: str) -> str:
+    """Plain text that LaTeX prints as it was typed."""
+    text = re.sub(r"([-'])(?=\1)", r"\1{}", text.translate(_ESCAPES))
+    for sign, digits in (("^", _RAISED), ("_", _LOWERED)):
+        text = re.sub(
+            f"[{digits}]+", lambda m, s=sign: f"${s}{{{m[0].translate(_SCRIPTS)}}}$", text
+        )  # type: ignore[misc]
+    return text
+
+
+def tikz(figure: Figure, frame: Frame, theme: Theme, *, transparent: bool) -> str:
+    return _Picture(figure, frame, theme).source(transparent=transparent)
+
+
+class _Picture:
+    def __init__(self, figure: Figure, frame: Frame, theme: Theme) -> None:
+        self.figure, self.frame, self.theme = figure, frame, theme
+        self.roles: dict[str, str] = {}
+        self.colours = {"paper", "axis", "muted", "ink"}
+        self.notes: list[str] = []
+        self.offsets, self.units = zip(*map(self._fit, "xy", frame.view.ranges), strict=True)
+        self.digits = [
+            4 - math.floor(math.log10(span / unit))
+            for span, unit in zip(frame.view.size, self.units, strict=True)
+        ]
+
+    def _fit(self, name: str, ends: tuple[float, float]) -> tuple[float, float]:
+        """An origin and a unit that keep this axis within TeX's range and precision."""
+        span, largest = ends[1] - ends[0], max(map(abs, ends))
+        power = 10.0 ** math.floor(math.log10(span))
+        far = largest / span * max(self.frame.page) > 8000
+        offset = math.floor(ends[0] / power) * power if far else 0.0
+        plain = span >= 0.5 and max(abs(end - offset) for end in ends) <= 8000
+        unit = 1.0 if plain else power
+        if offset or not plain:
+            self.notes.append(
+                f"% To fit TeX's range, {name} stands for {offset:.15g} + {unit:g} {name}."
+            )
+        return offset, unit
+
+    def at(self, x: float, y: float) -> str:
+        values = zip((x, y), self.offsets, self.units, self.digits, strict=True)
+        shown = (
+            np.format_float_positional(round((v - o) / u, d) + 0.0, trim="-")
+            for v, o, u, d in values
+        )
+        return f"({','.join(shown)})"
+
+    def on_page(self, x: float, y: float) -> str:
+        return self.at(*self.frame.to_data(x, y))
+
+    def path(self, paths: Sequence[Floats], *, closed: bool, tolerance: float = 0.08) -> str:
+        texts = []
+        for path in (simplified(each, self.frame, tolerance) for each in paths):
+            (x, y), points = path, [self.at(*point) for point in path.T]
+            if closed and len(x) == 4 and (x[0], x[1], y[0], y[2]) == (x[3], x[2], y[1], y[3]):
+                texts.append(f"{points[0]} rectangle {points[2]}")
+            else:
+                texts.append(" -- ".join(points + ["cycle"] * closed))
+        return " ".join(texts)
+
+    def colour(self, name: str) -> str:
+        self.colours.add(name)
+        return "pac" + name.title().replace("_", "")
+
+    def style(self, role: str, *, markers: bool = False) -> str:
+        """The role's named style, which is defined at the top."""
+        style, em, options = STYLES[role], self.frame.em * PRINT_WEIGHT, []
+        if style.width:
+            options += [f"draw={self.colour(style.stroke)}", f"line width={style.width * em:.2f}pt"]
+        if style.dash:
+            steps = (
+                f"{('on', 'off')[n % 2]} {d * style.width * em:.2f}pt"
+                for n, d in enumerate(style.dash)
+            )
+            options.append(f"dash pattern={' '.join(steps)}")
+        if style.fill:
+            options += [f"fill={self.colour(style.fill)}", f"fill opacity={style.opacity:g}"]
+        elif markers or style.opacity < 1:
+            options.append("fill opacity=0" if markers else f"draw opacity={style.opacity:g}")
+        if style.hatch and style.fill:
+            lines = f"angle={45 * style.hatch}, distance={HATCH_GAP * em:.2f}pt, line width={HATCH_WIDTH * em:.2f}pt"
+            hatch = f"pattern={{Lines[{lines}]}}, pattern color={self.colour(style.fill)}"
+            options.append(f"postaction={{{hatch}, fill opacity=1}}")
+        if markers:
+            options += ["only marks", f"mark={_MARKS[style.marker]}"]
+            options += ["mark options={rotate=45, scale=0.707}"] * (style.marker == "D")
+            options += ["draw opacity=0"] * (not style.width)
+        self.roles[role] = ", ".join(options)
+        return f"pac {role}"
+
+    def draw(self, mark: Mark) -> Iterator[str]:
+        frame = self.frame
+        if isinstance(mark, Heat):
+            for shade, rings in bands(mark, frame.view, 8):
+                fill = f"{self.colour('density')}!{100 * shade:.0f}!pacPaper"
+                yield rf"\fill[{fill}] {self.path(rings, closed=True, tolerance=0.25)};"
+        elif isinstance(mark, Samples):
+            both = split_samples(mark, frame.view)
+            if sum(dots.points.shape[1] for dots in both) > MOST_MARKERS:
+                raise InputError(
+                    f"TikZ holds at most {MOST_MARKERS:,} samples; hide them, or use .pdf"
+                )
+            for dots in both:
+                yield from self.draw(dots)
+        elif isinstance(mark, Dots):
+            seen, style = frame.view.contains(mark.points), STYLES[mark.role]
+            scales = np.broadcast_to(mark.scale, seen.shape)[seen] * PRINT_WEIGHT * frame.em
+            for scale in np.unique(scales.round(1)):
+                points = mark.points[:, seen][:, scales.round(1) == scale]
+                size = f"mark size={scale * style.size / 2:.2f}pt"
+                size += f", line width={scale * style.width:.2f}pt" * bool(style.width)
+                # TeX's memory holds a long list only in pieces.
+                for first in range(0, points.shape[1], 500):
+                    listed = " ".join(self.at(*point) for point in points.T[first : first + 500])
+                    name = self.style(mark.role, markers=True)
+                    yield rf"\path[{name}, {size}] plot coordinates {{{listed}}};"
+        else:
+            closed = not isinstance(mark, Line)
+            paths = mark.paths if isinstance(mark, Line) else mark.rings
+            faint = STYLES[mark.role].opacity < 1 and not STYLES[mark.role].fill
+            for group in [[path] for path in paths] if faint or not paths else [paths]:
+                yield rf"\path[{self.style(mark.role)}] {self.path(group, closed=closed)};"
+
+    def axes(self) -> Iterator[str]:
+        frame, view, tick = self.frame, self.frame.view, f"{TICK * self.frame.em:.1f}pt"
+        box = corners(view)
+        edge = box if self.figure.boxed else box[:, [0, 1] if self.figure.y.hidden else [3, 0, 1]]
+        yield rf"\draw[pac axis] {self.path([edge], closed=self.figure.boxed)};"
+        for x, text in frame.x_ticks:
+            yield rf"\draw[pac axis] {self.at(x, view.lo[1])} -- ++(0pt,-{tick}) node[pac tick, below] {{{escape(text)}}};"
+        for y, text in frame.y_ticks:
+            yield rf"\draw[pac axis] {self.at(view.lo[0], y)} -- ++(-{tick},0pt) node[pac tick, left] {{{escape(text)}}};"
+        for caption in frame.captions:
+            options = f"text={self.colour(caption.colour)}" + ", rotate=90" * (not caption.upright)
+            yield rf"\node[{options}] at {self.on_page(caption.x, caption.y)} {{{escape(caption.text)}}};"
+
+    def labels(self) -> Iterator[str]:
+        for label, box in printed_labels(self.figure, self.frame):
+            parts = enumerate(label.text.split("$"))
+            text = "".join(f"${tex(part)}$" if n % 2 else escape(part) for n, part in parts)
+            colour = self.colour(STYLES[label.role].stroke)
+            yield rf"\node[pac label, text={colour}] at {self.on_page(*box.centre)} {{{text}}};"
+
+    def source(self, *, transparent: bool) -> str:
+        frame, marks = self.frame, [*self.figure.backdrop, *self.figure.marks]
+        page = f"{self.on_page(0, frame.page[1])} rectangle {self.on_page(frame.page[0], 0)}"
+        body = [rf"\useasboundingbox {page};"]
+        if self.theme.name == "dark" and not transparent:
+            body.append(rf"\fill[pacPaper] {page};")
+        body += [r"\begin{scope}", rf"\clip {self.path([corners(frame.view)], closed=True)};"]
+        # Markers on the frame's edge stay whole, so those that come last are not clipped.
+        last = max(
+            (n for n, mark in enumerate(marks, 1) if not isinstance(mark, Dots | Samples)),
+            default=0,
+        )
+        body += [line for mark in marks[:last] for line in self.draw(mark)]
+        body += [r"\end{scope}", *(line for mark in marks[last:] for line in self.draw(mark))]
+        body += [*self.axes(), *self.labels()]
+        x, y = (
+            f"{b / v * u:.5f}bp"
+            for b, v, u in zip(frame.box.size, frame.view.size, self.units, strict=True)
+        )
+        styles = {
+            "axis": "draw=pacAxis, line width=0.5pt",
+            "tick": r"text=pacMuted, inner sep=2pt, font=\fontsize{8}{10}\selectfont",
+            "label": "fill=pacPaper, fill opacity=0.6, text opacity=1, inner sep=0.8pt, rounded corners=2pt",
+        } | self.roles
+        lines = [
+            r"% Made by PAC Lab. Needs \usepackage{tikz}; then \input this file.",
+            *self.notes,
+            r"\usetikzlibrary{patterns.meta, plotmarks}%",
+            r"\begingroup\providecommand{\checkmark}{$\surd$}%",
+            *(
+                rf"\definecolor{{{self.colour(name)}}}{{HTML}}{{{self.theme[name][1:].upper()}}}%"
+                for name in sorted(self.colours)
+            ),
+            rf"\begin{{tikzpicture}}[x={x}, y={y}, even odd rule, font=\fontsize{{9}}{{11}}\selectfont,",
+            *(f"  pac {name}/.style={{{options}}}," for name, options in styles.items()),
+            "]",
+            *(
+                textwrap.fill(
+                    line,
+                    100,
+                    initial_indent="  ",
+                    subsequent_indent="    ",
+                    break_long_words=False,
+                    break_on_hyphens=False,
+                )
+                for line in body
+            ),
+            r"\end{tikzpicture}\endgroup%",
+        ]
+        return "\n".join(lines) + "\n"

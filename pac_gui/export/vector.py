@@ -1,0 +1,67 @@
+"""What the vector formats share: bands of shade in place of a heat map, and short paths."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pac_model.box import Box, Floats
+
+from ..figures.density import contours
+from ..figures.layout import Frame, Placed, place_labels
+from ..figures.marks import Dots, Figure, Heat, Samples, marker_scale
+from .options import LARGEST_LABEL
+
+MOST_MARKERS = 5000  # more samples than this become an image
+
+
+def bands(heat: Heat, view: Box, count: int) -> Iterator[tuple[float, list[Floats]]]:
+    """From light to dark: a shade, and the rings around all that is at least about as dark."""
+    peak = float(heat.shades.max())
+    if peak <= 0:
+        return
+    shades = peak * np.arange(1, count + 1) / count
+    found = contours(heat.shades, view, shades - peak / count / 2)
+    # A band with no cell of its own would lie wholly under the next.
+    used = np.unique(np.rint(heat.shades / peak * count))
+    for index, (shade, rings) in enumerate(zip(shades, found, strict=True), 1):
+        if index in used:
+            yield float(shade), rings
+
+
+def split_samples(samples: Samples, view: Box) -> list[Dots]:
+    """The samples in view, as negative and positive dots."""
+    points = np.array([samples.x, samples.y])
+    seen = view.contains(points)
+    scale = marker_scale(int(seen.sum()))
+    return [
+        Dots("negative", points.compress(seen & ~samples.labels, axis=1), scale),
+        Dots("positive", points.compress(seen & samples.labels, axis=1), scale),
+    ]
+
+
+def printed_labels(figure: Figure, frame: Frame) -> list[Placed]:
+    """The labels, with the large names of the screen brought down to the size of print."""
+    labels = [replace(label, size=min(label.size, LARGEST_LABEL)) for label in figure.labels]
+    return place_labels(replace(figure, labels=labels), frame)
+
+
+def simplified(path: Floats, frame: Frame, tolerance: float) -> Floats:
+    """The path without the points that stray less than `tolerance` on the page (Douglas–Peucker)."""
+    path = frame.near(path)
+    if path.shape[1] <= 5:
+        return path
+    x, y = frame.to_page(*path)
+    page, keep = x + 1j * y, np.zeros(path.shape[1], dtype=bool)
+    keep[[0, -1]] = True
+    pending = [(0, len(page) - 1)]
+    while pending:
+        a, b = pending.pop()
+        chord, offsets = page[b] - page[a], page[a : b + 1] - page[a]
+        along = np.clip((offsets / chord).real, 0, 1) if abs(chord) > 1e-9 else 0
+        strays = np.abs(offsets - along * chord)
+        if strays.max() > tolerance:
+            worst = a + int(strays.argmax())
+            keep[worst] = True
+            pending += [(a, worst), (worst, b)]
+    return path[:, keep]

@@ -1,0 +1,49 @@
+"""Any figure by name."""
+
+from dataclasses import replace
+
+from pac_model.failure import Curve, curve
+from pac_model.many import Trials, trials
+from pac_model.run import Run
+from pac_model.scene import Scene
+from pac_model.work import Progress
+
+from . import charts
+from .games import stage
+from .marks import Dots, Figure
+
+FAINT_RUNS = 100
+
+
+def figure(name: str, run: Run, many: Trials | None, failure: Curve | None) -> Figure | None:
+    """None if the figure needs a result that is not there yet."""
+    scene = run.scene
+    if name == "stage":
+        return stage(run, many.hypotheses if many else None).figure()
+    if name == "runs":
+        return charts.runs_chart(many, run) if many else None
+    if name == "failure":
+        chart = failure and charts.failure_chart(failure, every_link="chain" in scene.layers)
+        return charts.at_m(chart, scene.m) if chart else None
+    if name == "error":
+        return charts.error_chart(run)
+    return (
+        charts.sample_size_chart(scene) if name == "sample-size" else charts.inequality_chart(scene)
+    )
+
+
+def complete(name: str, run: Run, runs: int = 1000, progress: Progress | None = None) -> Figure:
+    """A still picture under the scene's title, with all that it needs computed now."""
+    scene = run.scene
+    count = runs_needed(name, scene, runs)
+    many = trials(scene, count, progress=progress) if count else None
+    made = figure(name, run, many, curve(scene, progress=progress) if name == "failure" else None)
+    assert made
+    marks = [mark for mark in made.marks if not (isinstance(mark, Dots) and mark.role == "newest")]
+    return replace(made, title=scene.title, marks=marks)
+
+
+def runs_needed(name: str, scene: Scene, runs: int) -> int:
+    if name == "runs":
+        return runs
+    return FAINT_RUNS if name == "stage" and "runs" in scene.layers else 0

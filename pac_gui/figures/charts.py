@@ -1,0 +1,224 @@
+"""The charts beside the stage, and the two that explain the bound."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from pac_model.box import Box, Floats, Ints
+from pac_model.failure import Curve, horizon
+from pac_model.guarantee import guarantee
+from pac_model.limits import MAX_COUNT, TIE
+from pac_model.many import Trials
+from pac_model.run import Run
+from pac_model.scene import Scene
+
+from .games import STAGES
+from .marks import Axis, Dots, Figure, Label, Line, Mark, Region, Spot, boxes, segment
+from .text import count, number, percent, verdict
+
+SAMPLES = Axis("samples m", whole=True)
+
+
+def _round_up(value: float) -> float:
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(
+        power * f for f in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12) if power * f >= value
+    )
+
+
+def reach(scene: Scene) -> int:
+    """The end of the timeline: past the scene's own bound, and doubled until it holds m."""
+    size = guarantee(scene).sample_size
+    end = max(int(_round_up(1.1 * size)), 10) if size else horizon(scene)
+    while end < scene.m:
+        end *= 2
+    return min(end, MAX_COUNT)
+
+
+def _along(path: Floats, view: Box, start: float, way: int) -> list[Spot]:
+    """Spots beside the visible part of a curve, nearest first to a share of its length."""
+    seen = path[:, view.contains(path) & (path[1] < view.at(0, 0.99)[1])]
+    shares = sorted(np.linspace(0, 1, 17), key=lambda share: abs(share - start))
+    picked = [seen[:, round(share * (seen.shape[1] - 1))] for share in shares if seen.size]
+    rising = 1 if path[1, -1] <= path[1, 0] else -1
+    return [(x, y, side * rising, side) for side in (way, -way) for x, y in picked]
+
+
+def error_chart(run: Run) -> Figure:
+    scene, (ms, errors) = run.scene, run.history
+    end, epsilon, size = reach(scene), scene.epsilon, guarantee(scene).sample_size
+    top = _round_up(max(float(errors.max()), 1.6 * epsilon, 1e-9) * 1.04)
+    if scene.game.by_extremes(scene.learner):
+        path = np.array([np.repeat(ms, 2)[1:], np.repeat(errors, 2)[:-1]])
+    else:
+        path = np.array([ms, errors])
+    marks: list[Mark] = [segment("limit", 0, epsilon, end, epsilon)]
+    labels = [Label("limit", "$ε$", [(end, epsilon, -1, 1)], 1.2)]
+    if size and size <= end:
+        marks.append(segment("note", size, 0, size, top))
+        labels.append(
+            Label("note", f"bound {count(size)}", [(size, top, -1, -1), (size, top, 1, -1)])
+        )
+    marks += [Line("curve", [path]), Dots("now", np.array([[scene.m], [run.error]]))]
+    words = (
+        f"The error of one run against m, which is {verdict(run.error, epsilon)} at {scene.m:,}."
+    )
+    view = Box((0, 0), (end, top))
+    return Figure(view, marks, labels, x=SAMPLES, y=Axis("error"), description=words)
+
+
+def histogram(trials: Trials) -> tuple[Floats, Ints]:
+    """The edges of the bars, of which ε is one, and the bar of each run."""
+    epsilon = trials.scene.epsilon
+    doublings = math.ceil(math.log2(max(float(trials.errors.max()) / (2.5 * epsilon), 1)))
+    edges = epsilon * (np.union1d(np.arange(41) * 2.0**doublings, [16]) / 16)
+    return edges, np.clip(np.searchsorted(edges + TIE, trials.errors) - 1, 0, len(edges) - 2)
+
+
+def runs_sentence(trials: Trials) -> str:
+    low, high = trials.interval
+    failed = f"{percent(trials.failures / trials.runs)} end" if trials.failures else "None ends"
+    delta = percent(trials.scene.delta)
+    return f"{failed} above ε (95% interval {percent(low)} to {percent(high)}); δ is {delta}."
+
+
+def runs_chart(trials: Trials, run: Run) -> Figure:
+    epsilon, (edges, bars) = trials.scene.epsilon, histogram(trials)
+    counts = np.bincount(bars, minlength=len(edges) - 1)
+    top, gap = _round_up(counts.max() * 1.25), (edges[-1] - edges[-2]) * 0.08
+    end = min(edges[-1], max(1.0, 2.5 * epsilon))
+    marks: list[Mark] = []
+    for role, above in (("runs within", False), ("runs above", True)):
+        # A lone run in a million still gets a bar that can be seen.
+        own = [
+            Box((a + min(gap, (b - a) / 4), 0), (b - min(gap, (b - a) / 4), max(n, top / 100)))
+            for a, b, n in zip(edges, edges[1:], counts, strict=False)
+            if n and (a >= epsilon) == above
+        ]
+        marks.append(boxes(role, *own))
+    here = np.array([[min(run.error, end)], [top * 0.04]])
+    marks += [segment("limit", epsilon, 0, epsilon, top), Dots("this run", here)]
+    failed = percent(trials.failures / trials.runs) if trials.failures else "none"
+    spots = [(epsilon, top, 1, -1), (epsilon, top, -1, -1)]
+    return Figure(
+        Box((0, 0), (end, top)),
+        marks,
+        [Label("limit", f"{failed} above $ε$", spots)],
+        x=Axis("error"),
+        y=Axis("runs", whole=True),
+        description=f"Errors of {trials.runs:,} runs at m = {trials.scene.m:,}: "
+        + runs_sentence(trials),
+    )
+
+
+@lru_cache(maxsize=2)
+def failure_chart(curve: Curve, *, every_link: bool) -> Figure:
+    scene = curve.scene
+    stage, epsilon = STAGES[scene.concept], "ε(1−η)" if scene.noisy else "ε"
+    formulas = [formula.replace("ε", epsilon) for formula in stage.chain_labels]
+    end, level = int(curve.m[-1]), math.log10(scene.delta)
+    view = Box((0, math.floor(level) - 1), (end, 0.12))
+
+    def path(ms: Ints, chances: Floats) -> Floats:
+        return np.array([ms, np.log10(np.clip(chances, 10.0 ** (view.lo[1] - 0.3), 1))])
+
+    def thinned(length: int) -> Ints:
+        return np.unique(np.linspace(0, length - 1, 300).round().astype(np.int64))
+
+    marks: list[Mark] = [segment("limit", 0, level, end, level)]
+    labels = [Label("limit", "$δ$", [(0, level, 1, 1)], 1.2)]
+    shown = thinned(len(curve.m))
+    truth = path(curve.m[shown], curve.failure[shown])
+    if curve.exact:
+        pieces, name = [truth], "this density"
+    else:
+        low, high = (path(curve.m[shown], ends) for ends in curve.interval(shown))
+        marks.append(Region("interval", [np.hstack([low, high[:, ::-1]])]))
+        # Where no run failed only the interval is drawn: the chance is small, not known to be 0.
+        seen = np.flatnonzero(curve.failure[shown] > 0)
+        pieces = [truth[:, at] for at in np.split(seen, np.flatnonzero(np.diff(seen) > 1) + 1)]
+        pieces, name = [piece for piece in pieces if piece.size], "estimate"
+        truth = truth[:, seen] if len(seen) > 1 else high
+    if curve.exact and not curve.failure.any():
+        labels.append(Label("curve", "this density never fails", [(*view.lo, 1, 1)]))
+    else:
+        labels.append(Label("curve", name, _along(truth, view, 0.8, -1), avoids_lines=True))
+
+    links = [
+        ("exponential", "bound", formulas[2], 0.5, 1),
+        ("worst_case", "worst", "worst density", 0.8, 1),
+    ]
+    if every_link:
+        links += [
+            ("union", "union", formulas[1], 0.3, 1),
+            ("strip_missed", "missed", formulas[0], 0.7, -1),
+        ]
+    for link, role, text, start, way in links:
+        if (chances := curve.links[link]) is not None:
+            line = path(thinned(len(chances)), chances[thinned(len(chances))])
+            marks.append(Line(role, [line]))
+            size = 1.15 if text.startswith("$") else 1.0
+            labels.append(
+                Label(role, text, _along(line, view, start, way), size, avoids_lines=True)
+            )
+    marks.append(Line("curve", pieces))
+    return Figure(
+        view,
+        labels=labels,
+        backdrop=marks,
+        x=SAMPLES,
+        y=Axis("P(error > ε)", log=True),
+        description=f"The chance of failure against m. {curve.sentence()}",
+    )
+
+
+def at_m(chart: Figure, m: int) -> Figure:
+    """A failure chart with the current m marked."""
+    return replace(chart, marks=[segment("note", m, chart.view.lo[1], m, chart.view.hi[1])])
+
+
+def sample_size_chart(scene: Scene) -> Figure:
+    """The lecture's m against 1/ε: straight lines, only a little steeper for each smaller δ."""
+    proof, end = scene.game.proof, _round_up(4 / scene.epsilon)
+    inverse = np.linspace(2, end, 40)
+    deltas = (scene.delta, scene.delta / 10, scene.delta / 100)
+    paths = [
+        np.array([inverse, [proof.sample_size(1 / k, d) for k in inverse]], float) for d in deltas
+    ]
+    view = Box((0, 0), (end, _round_up(paths[-1][1, -1])))
+    marks: list[Mark] = []
+    labels = []
+    for role, delta, path in zip(("curve", "worst", "union"), deltas, paths, strict=True):
+        marks.append(Line(role, [path]))
+        spots = _along(path, view, 0.8, -1 if role == "curve" else 1)
+        labels.append(Label(role, f"$δ$ = {number(delta)}", spots, avoids_lines=True))
+    x, size = 1 / scene.epsilon, proof.sample_size(scene.epsilon, scene.delta)
+    marks.append(Dots("now", np.array([[x], [float(size)]]), 1.3))
+    words = f"The lecture's sample size grows in step with 1/ε, and is {count(size)} here."
+    if guarantee(scene).kind != "lecture":
+        labels.append(Label("limit", "does not cover this scene", [(*view.at(0, 1), 1, -1)]))
+        words = "The lecture's sample size against 1/ε, which does not cover this scene."
+    else:
+        labels.append(Label("curve", count(size), [(x, size, 1, -1), (x, size, 1, 0)]))
+    return Figure(view, marks, labels, x=Axis("1/ε"), y=SAMPLES, description=words)
+
+
+def inequality_chart(scene: Scene) -> Figure:
+    x, used = np.linspace(-2, 1.5, 141), -scene.epsilon / scene.game.proof.split
+    view = Box((-2, -1), (1.5, 4))
+    name = "$x = −ε$" if scene.game.proof.split == 1 else f"$x = −ε/{scene.game.proof.split}$"
+    marks: list[Mark] = [
+        Line("edge", [np.array([[-2, 1.5], [0, 0]]), np.array([[0, 0], [-1, 4]])]),
+        Line("bound", [np.array([x, np.exp(x)])]),
+        segment("hypothesis", -2, -1, 1.5, 2.5),
+        Dots("now", np.array([[used], [1 + used]]), 1.2),
+    ]
+    labels = [
+        Label("bound", "$e^x$", [(1.1, math.exp(1.1), -1, 1)], 1.4),
+        Label("hypothesis", "$1 + x$", [(0.8, 1.8, 1, -1)], 1.4),
+        Label("curve", name, [(used, 1 + used, -1, 1)], 1.15),
+    ]
+    words = "The line 1 + x lies under the curve of e to the x, and touches it at 0."
+    return Figure(view, marks, labels, x=Axis("x"), description=words)

@@ -1,0 +1,108 @@
+"""Pictures of a density: shades on the plane, a curve over the line."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from pac_model.box import Box, Floats
+from pac_model.densities import Mixture
+from pac_model.paint import headroom
+
+from .marks import Dots, Heat, Line, Mark, Region
+
+MOST_DOTS, MOST_STEMS = 4500, 100  # more point masses than this are drawn as a histogram
+
+
+def _split(density: Mixture, view: Box, most: int, cells: int) -> tuple[Floats, Floats, Floats]:
+    """Heights on a grid, and the places and masses of the point masses that are drawn singly."""
+    at, masses = density.atoms
+    seen = view.contains(at)
+    at, masses = at.compress(seen, axis=1), masses.compress(seen)
+    if len(masses) <= most:
+        return density.heights(view, cells), at, masses
+    bins, lo = 64, view.array[0]
+    index = np.minimum((at - lo) / np.array(view.size)[:, None] * bins, bins - 1).astype(int)
+    shape = (bins,) * view.dims
+    binned = np.bincount(np.ravel_multi_index(tuple(index), shape), masses, bins**view.dims)
+    heights = binned.reshape(shape) / np.prod(np.divide(view.size, bins))
+    heights = heights + density.heights(view, bins)
+    return np.repeat(heights, cells // bins) if view.dims == 1 else heights, at[:, :0], masses[:0]
+
+
+def _dot_scales(masses: Floats) -> Floats:
+    """Area in proportion to mass, and smaller when there are many."""
+    return np.sqrt(masses / masses.max(initial=1e-300)) * np.clip(
+        4 / (len(masses) + 1) ** 0.45, 0.3, 1
+    )
+
+
+def shades(heights: Floats) -> Floats:
+    """Quiet greys: the more even a density is, the lighter its peak."""
+    peak = heights.max()
+    if peak <= 0:
+        return heights
+    return (np.maximum(heights, 0) / peak) ** 0.7 * (0.44 - 0.34 * heights.mean() / peak)
+
+
+def contours(values: Floats, view: Box, levels: Floats) -> list[list[Floats]]:
+    """For each level, the rings around where a grid over the view is above it."""
+    import contourpy
+
+    # A border of zeros, hard against the view's edge, closes every ring.
+    padded = np.pad(np.pad(values, 1, mode="edge"), 1)
+    steps = (np.arange(len(values)) + 0.5) / len(values)
+    shares = np.concatenate([[-1e-6, 0], steps, [1, 1 + 1e-6]])
+    lo, size = view.array[0], np.array(view.size)[:, None]
+    tracer = contourpy.contour_generator(shares, shares, padded.T, line_type="Separate")
+    return [[lo + np.asarray(ring).T * size for ring in tracer.lines(each)] for each in levels]
+
+
+@lru_cache(maxsize=16)
+def plane(density: Mixture, test: Mixture, view: Box, cells: int = 256) -> tuple[Mark, ...]:
+    heights, at, masses = _split(density, view, MOST_DOTS, cells)
+    marks: list[Mark] = [Heat(shades(heights)), Dots("atom", at, _dot_scales(masses))]
+    if test is not density:
+        heights, at, masses = _split(test, view, MOST_DOTS, cells)
+        levels = contours(heights, view, heights.max() * np.array([0.1, 0.4, 0.75]))
+        marks.append(Line("test density", [ring for rings in levels for ring in rings]))
+        marks.append(Dots("test atom", at, _dot_scales(masses)))
+    return tuple(marks)
+
+
+@lru_cache(maxsize=16)
+def profile(density: Mixture, test: Mixture, span: Box) -> list[tuple[Floats, Floats]]:
+    """For the density, then any other test density: its curve and its stems, both from 0 to 1."""
+    cells = 1024
+    both = [_split(each, span, MOST_STEMS, cells) for each in dict.fromkeys([density, test])]
+    peak = max(heights.max() for heights, _, _ in both) * headroom(density) or 1.0
+    heaviest = max(masses.max(initial=1e-300) for _, _, masses in both)
+    lo, hi = span.ranges[0]
+    x = np.concatenate([[lo], lo + (hi - lo) * (np.arange(cells) + 0.5) / cells, [hi]])
+    return [
+        (
+            np.array([x, np.pad(heights, 1, mode="edge") / peak]),
+            np.vstack([at, 0.8 * masses / heaviest]),
+        )
+        for heights, at, masses in both
+    ]
+
+
+def under(curve: Floats, lo: float, hi: float, least: float = 0.0) -> Floats:
+    """The ring around the area under a curve, from `lo` to `hi`."""
+    x = np.concatenate([[lo], curve[0][(curve[0] > lo) & (curve[0] < hi)], [hi]])
+    top = np.maximum(np.interp(x, *curve), least)
+    return np.array([[lo, *x, hi], [0, *top, 0]])
+
+
+@lru_cache(maxsize=16)
+def line(density: Mixture, test: Mixture, span: Box) -> tuple[Mark, ...]:
+    marks: list[Mark] = []
+    for index, (curve, stems) in enumerate(profile(density, test, span)):
+        if curve[1].any() and index:
+            marks.append(Line("test density", [curve]))
+        elif curve[1].any():
+            marks.append(Region("density", [under(curve, *span.ranges[0])]))
+        paths = [np.array([[x, x], [0, y]]) for x, y in stems.T]
+        marks.append(Line("test density" if index else "stem", paths))
+        marks.append(Dots("test atom" if index else "atom", stems, 0.7 * _dot_scales(stems[1])))
+    return tuple(marks)

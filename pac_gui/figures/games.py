@@ -1,0 +1,28 @@
+"""The stage of each game."""
+
+from pac_model.box import Floats
+from pac_model.guarantee import guarantee
+from pac_model.run import Run
+from pac_model.scene import Scene
+
+from .rectangle import RectangleStage
+from .stage import Stage
+from .threshold import ThresholdStage
+
+STAGES: dict[str, type[Stage]] = {"rectangle": RectangleStage, "threshold": ThresholdStage}
+
+
+def stage(run: Run, other_runs: Floats | None = None) -> Stage:
+    return STAGES[run.scene.concept](run, other_runs)
+
+
+def bound_formula(scene: Scene) -> str:
+    """The TeX of the bound that covers the scene; empty if none does."""
+    kind, lecture = guarantee(scene).kind, STAGES[scene.concept].bound_formula
+    if kind == "noisy":
+        return lecture.replace(r"{\varepsilon}", r"{\varepsilon(1-\eta)}")
+    if kind == "consistent":  # the larger of its two terms
+        if 2 / scene.delta > (13 / max(scene.epsilon, 1e-30)) ** 8:
+            return r"m \geq \frac{4}{\varepsilon}\log_2\frac{2}{\delta}"
+        return r"m \geq \frac{32}{\varepsilon}\log_2\frac{13}{\varepsilon}"
+    return lecture if kind == "lecture" else ""

@@ -1,0 +1,215 @@
+"""Where a figure's frame, ticks and labels go at a given size, for every renderer alike.
+
+Lengths are in the renderer's own unit, from the top left corner.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from pac_model.box import Box, Floats, Point
+from pac_model.edits import moved
+
+from .marks import Axis, Figure, Label, Line
+from .text import label_width, plain_width, wrap
+
+TICK, TICK_SIZE, TITLE_SIZE, LEADING = 0.3, 0.9, 1.1, 1.3
+Ticks = tuple[tuple[float, str], ...]
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Caption(NamedTuple):
+    """A line of plain text around the frame, by its centre."""
+
+    text: str
+    x: float
+    y: float
+    size: float = 1.0
+    upright: bool = True
+    colour: str = "muted"
+
+
+class Placed(NamedTuple):
+    label: Label
+    box: Box
+
+
+@dataclass(frozen=True)
+class Frame:
+    view: Box
+    box: Box
+    em: float
+    page: tuple[float, float]
+    x_ticks: Ticks
+    y_ticks: Ticks
+    captions: tuple[Caption, ...]
+
+    def to_page(self, x: Floats | float, y: Floats | float) -> Floats:
+        (x0, y0), (width, height) = self.view.lo, self.view.size
+        across = self.box.lo[0] + (x - x0) * (self.box.size[0] / width)
+        return np.array([across, self.box.hi[1] - (y - y0) * (self.box.size[1] / height)])
+
+    def to_data(self, x: float, y: float) -> tuple[float, float]:
+        (across, down), (x0, y0), (width, height) = (
+            self.box.shares((x, y)),
+            self.view.lo,
+            self.view.size,
+        )
+        return x0 + across * width, y0 + (1 - down) * height
+
+    def shifted(self, by: Point) -> Frame:
+        """The same frame, for a figure that lies this far into a larger page."""
+        (dx, dy), (x0, y0), (x1, y1) = by, self.box.lo, self.box.hi
+        captions = tuple(c._replace(x=c.x + dx, y=c.y + dy) for c in self.captions)
+        return replace(self, box=Box((x0 + dx, y0 + dy), (x1 + dx, y1 + dy)), captions=captions)
+
+    def near(self, points: Floats) -> Floats:
+        """Points pulled in to just outside the view, since renderers fail on huge coordinates."""
+        lo, hi = self.view.array
+        return np.clip(points, lo - (hi - lo) / 8, hi + (hi - lo) / 8)
+
+
+def ticks(lo: float, hi: float, most: float, axis: Axis) -> Ticks:
+    if axis.hidden:
+        return ()
+    rough = (hi - lo) / max(most, 2)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
+    step = max(step, 1) if axis.whole or axis.log else step
+    values = [
+        k * step for k in range(math.ceil(lo / step - 1e-6), math.floor(hi / step + 1e-6) + 1)
+    ]
+    if axis.log:
+        return tuple((v, "10" + f"{v:.0f}".translate(_SUPERSCRIPTS) if v else "1") for v in values)
+    largest, decimals = max(abs(lo), abs(hi)), -math.floor(math.log10(step) + 1e-9)
+    if 1e-4 <= largest < 1e9:
+        form = f"{',' if largest >= 1e4 else ''}.{max(decimals, 0)}f"
+    else:
+        form = f".{math.floor(math.log10(largest)) + decimals + 1}g"
+    return tuple((min(max(v, lo), hi), format(v, form).replace("-", "−")) for v in values)
+
+
+def frame(figure: Figure, width: float, height: float | None, em: float) -> Frame:
+    """With no height, the figure takes the one that suits it. No mark or layer moves the frame."""
+    return _frame(figure.view, figure.x, figure.y, figure.title, figure.aspect, width, height, em)
+
+
+@lru_cache(maxsize=32)
+def _frame(
+    view: Box,
+    x: Axis,
+    y: Axis,
+    title: str,
+    aspect: float,
+    width: float,
+    height: float | None,
+    em: float,
+) -> Frame:
+    def widest(some: Ticks) -> float:
+        return max((plain_width(text) for _, text in some), default=0) * TICK_SIZE
+
+    across = width / em
+    down = height / em if height else across * aspect + 2
+    titles, x_lines = wrap(title, (across - 1) / TITLE_SIZE), wrap(x.label, across - 6)
+    top = 0.8 + len(titles) * LEADING * TITLE_SIZE + (0.2 if titles else 0)
+    bottom = 1.9 + len(x_lines) * LEADING
+    y_ticks = ticks(*view.ranges[1], min((down - top - bottom) / 1.9, 7), y)
+    y_lines = wrap(y.label, max(down - 5, 8))
+    x_ticks = ticks(*view.ranges[0], 7, x)
+    x_ticks = ticks(*view.ranges[0], min((across - 5) / (widest(x_ticks) + 1.2), 9), x)
+    right = widest(x_ticks) / 2 + 0.4
+    left = max(widest(y_ticks) + 1 + len(y_lines) * LEADING, right)
+
+    inner_width = max(across - left - right, 1)
+    inner_height = max(down - top - bottom, 1) if height else inner_width * aspect
+    x0, y0 = left, top
+    if aspect == 1:
+        side = min(inner_width, inner_height)
+        x0, y0 = left + (inner_width - side) / 2, top + (inner_height - side) / 2
+        inner_width = inner_height = side
+    middle_x, middle_y = x0 + inner_width / 2, y0 + inner_height / 2
+    captions = []
+    for n, line in enumerate(titles):
+        half = plain_width(line) * TITLE_SIZE / 2
+        at = min(middle_x, across - half - 0.3), y0 - top + 0.4 + (n + 0.5) * LEADING * TITLE_SIZE
+        captions.append(Caption(line, *at, TITLE_SIZE, colour="ink"))
+    for n, line in enumerate(x_lines):
+        centre = min(middle_x, across - plain_width(line) / 2 - 0.3)
+        captions.append(Caption(line, centre, y0 + inner_height + 1.7 + (n + 0.5) * LEADING))
+    for n, line in enumerate(y_lines):
+        centre = max(middle_y, plain_width(line) / 2 + 0.3)
+        captions.append(Caption(line, x0 - left + 0.1 + (n + 0.5) * LEADING, centre, upright=False))
+    return Frame(
+        view,
+        Box((x0 * em, y0 * em), ((x0 + inner_width) * em, (y0 + inner_height) * em)),
+        em,
+        (width, height or (top + inner_height + bottom) * em),
+        x_ticks,
+        y_ticks,
+        tuple(c._replace(x=c.x * em, y=c.y * em) for c in captions),
+    )
+
+
+def place_labels(figure: Figure, frame: Frame) -> list[Placed]:
+    """Each label inside the frame and clear of those before it; dropped only if there is no room."""
+    placed: list[Placed] = []
+    lines = (
+        _line_points(figure, frame) if any(each.avoids_lines for each in figure.labels) else None
+    )
+    for label in figure.labels:
+        rows = [label.text]
+        options = _options(label, frame, rows)
+        if label.breaks and options and not frame.box.covers(options[0]):
+            rows = label.text.rsplit(" ", 1)
+            options = _options(label, frame, rows)
+        if lines is not None and label.avoids_lines:
+            options.sort(key=lambda box: int(box.contains(lines).sum()))
+        for box in _candidates(options, frame):
+            if frame.box.covers(box) and not any(box.meet(other) for _, other in placed):
+                step = 1 / len(rows)
+                for n, text in enumerate(rows):
+                    own = box.part((0, 1), (n * step, (n + 1) * step))
+                    placed.append(Placed(replace(label, text=text), own))
+                break
+    return placed
+
+
+def _options(label: Label, frame: Frame, rows: list[str]) -> list[Box]:
+    em, options = frame.em, []
+    width = (max(map(label_width, rows)) * label.size + 0.2) * em
+    height = 1.25 * label.size * em * len(rows)
+    for x, y, dx, dy in label.spots:
+        if frame.view.covers(Box((x, y), (x, y))):
+            px, py = frame.to_page(x, y).tolist()
+            gap = (0.25 if dx and dy else 0.5) * em
+            px, py = px + dx * (width / 2 + gap), py - dy * (height / 2 + gap * 0.75)
+            options.append(
+                Box((px - width / 2, py - height / 2), (px + width / 2, py + height / 2))
+            )
+    return options
+
+
+def _candidates(options: list[Box], frame: Frame) -> Iterator[Box]:
+    """The label's own spots, then places ever further from the first of them."""
+    yield from options
+    for ring in range(8 if options else 0):
+        for dx, dy in ((0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)):
+            step = ring * 0.7 * frame.em
+            yield moved(options[0], (dx * step, dy * step), frame.box)
+
+
+def _line_points(figure: Figure, frame: Frame) -> Floats:
+    found = [np.empty((2, 0))]
+    marks = figure.backdrop or figure.marks  # labels stay put while a marker moves over a backdrop
+    for path in (path for mark in marks if isinstance(mark, Line) for path in mark.paths):
+        page = frame.to_page(*frame.near(path))
+        along = np.append(0, np.cumsum(np.hypot(*np.diff(page))))
+        steps = np.arange(0, along[-1], frame.em / 3)
+        found.append(np.array([np.interp(steps, along, values) for values in page]))
+    return np.hstack(found)

@@ -1,0 +1,117 @@
+"""A figure is a list of marks. Renderers know marks and themes, and nothing of PAC learning."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pac_model.box import Box, Flags, Floats
+
+#: A point, and the direction (each of −1, 0, 1) in which a label lies from it.
+Spot = tuple[float, float, int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """Closed rings of shape (2, n). A ring inside another is a hole in it."""
+
+    role: str
+    rings: Sequence[Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    role: str
+    paths: Sequence[Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    """Markers of the role's shape, each scaled by `scale`."""
+
+    role: str
+    points: Floats
+    scale: Floats | float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Marks with the same `key` share their first points, so a renderer may keep what it drew.
+
+    If `positive_in` is given, a sample is positive just when it is in that box and not the hole.
+    """
+
+    x: Floats
+    y: Floats
+    labels: Flags
+    key: Hashable
+    positive_in: Box | None = None
+    hole: Box | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    """Shades from 0 to 1, indexed [column, row], that fill the view."""
+
+    shades: Floats
+
+
+@dataclass(frozen=True)
+class Label:
+    """The product's own text, with mathematics between dollar signs, at the first free spot."""
+
+    role: str
+    text: str
+    spots: Sequence[Spot]
+    size: float = 1.0
+    avoids_lines: bool = False
+    breaks: bool = False  # may put its last word on a second line
+
+
+Mark = Region | Line | Dots | Samples | Heat
+
+
+@dataclass(frozen=True)
+class Axis:
+    """On a log axis, the marks and the view hold powers of ten. `label` is plain text."""
+
+    label: str = ""
+    log: bool = False
+    whole: bool = False
+    hidden: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """`backdrop` lies under the marks, and is the same object for as long as it looks the same."""
+
+    view: Box
+    marks: Sequence[Mark] = ()
+    labels: Sequence[Label] = ()
+    backdrop: Sequence[Mark] = ()
+    x: Axis = Axis()
+    y: Axis = Axis()
+    title: str = ""
+    description: str = ""
+    aspect: float = 0.62  # height over width; kept on screen only if 1
+    boxed: bool = False
+
+
+def corners(box: Box) -> Floats:
+    (x0, x1), (y0, y1) = box.ranges
+    return np.array([[x0, x1, x1, x0], [y0, y0, y1, y1]])
+
+
+def boxes(role: str, *some: Box | None) -> Region:
+    return Region(role, [corners(box) for box in some if box])
+
+
+def segment(role: str, x0: float, y0: float, x1: float, y1: float) -> Line:
+    return Line(role, [np.array([[x0, x1], [y0, y1]], dtype=float)])
+
+
+def marker_scale(count: int) -> float:
+    """Samples shrink as they crowd."""
+    return float(np.clip((60 / max(count, 1)) ** 0.22, 0.42, 1.0))

@@ -1,0 +1,144 @@
+"""What the stages of all games share: samples, test points, and the words for a run."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+import numpy as np
+
+from pac_model import sample
+from pac_model.box import Box, Floats
+from pac_model.guarantee import guarantee
+from pac_model.run import Run
+from pac_model.scene import Scene
+from pac_model.strips import Strip
+
+from .marks import Axis, Dots, Figure, Label, Mark, Samples, marker_scale
+from .text import number, percent, share, verdict
+
+CROWD = 3000  # above this many, samples go under the regions and lose their rings
+
+
+class Stage(ABC):
+    """A game's picture of one run. A `draw_` method for each layer adds its marks and labels."""
+
+    target_name: str
+    hypothesis_name: str
+    strip_names: tuple[str, ...]  # as labels
+    strip_words: tuple[str, ...]  # as plain text
+    strip_noun: str
+    chain_labels: tuple[str, str, str]  # a miss, the union bound, the exponential bound
+    bound_formula: str  # TeX
+    learner_names: ClassVar[dict[str, str]]
+    layer_names: ClassVar[dict[str, str]]  # the layers that this game draws
+
+    def __init__(self, run: Run, other_runs: Floats | None = None) -> None:
+        self.run, self.scene, self.other_runs = run, run.scene, other_runs
+        self.view = self.view_of(self.scene)
+        self.marks: list[Mark] = []
+        self.labels: list[Label] = []
+
+    @staticmethod
+    @abstractmethod
+    def view_of(scene: Scene) -> Box:
+        """The part of the plane that is drawn."""
+
+    @staticmethod
+    @abstractmethod
+    def on_plane(points: Floats) -> tuple[Floats, Floats]:
+        """Where the first so many samples are drawn."""
+
+    @staticmethod
+    @abstractmethod
+    def extent(box: Box) -> Box:
+        """The part of the plane that stands for a box of the domain."""
+
+    @abstractmethod
+    def backdrop(self) -> tuple[Mark, ...]: ...
+
+    @abstractmethod
+    def frame(self) -> tuple[Axis, float]:
+        """The y axis, and the frame's height over its width."""
+
+    def figure(self) -> Figure:
+        scene = self.scene
+        under = ["disagreement", "strips", "gaps", "error", "runs"]
+        over = ["target", "hypothesis", "extremes"]
+        order = ["samples", *under, *over] if self.run.size > CROWD else [*under, *over, "samples"]
+        for layer in (name for name in [*order, "test", "density"] if name in scene.layers):
+            getattr(self, f"draw_{layer}")()
+        y, aspect = self.frame()
+        return Figure(
+            self.view,
+            self.marks,
+            # The target's name gets the first pick of places.
+            sorted(self.labels, key=lambda label: label.role != "target"),
+            self.backdrop() if "density" in scene.layers else (),
+            Axis(scene.x_label),
+            y,
+            scene.title,
+            self.description(),
+            aspect,
+            boxed=not y.hidden,
+        )
+
+    def draw_samples(self) -> None:
+        run, scene = self.run, self.scene
+        x, y = self.on_plane(run.points)
+        key = (scene.mixture, scene.seed, scene.run, scene.placed)
+        if scene.noisy:
+            self.marks.append(Samples(x, y, run.labels, (scene.experiment, scene.run)))
+        else:
+            self.marks.append(Samples(x, y, run.labels, key, self.extent(scene.target), scene.hole))
+        rings = {"placed": np.arange(len(scene.placed))}
+        if scene.noisy:
+            marked = slice(CROWD)
+            truth = sample.truth(scene, run.points[:, marked])
+            rings["flipped"] = np.flatnonzero(run.labels[marked] != truth)
+        if scene.m:
+            rings["newest"] = np.array([run.size - 1])
+        for role, at in rings.items():
+            self.marks.append(Dots(role, np.array([x[at], y[at]]), marker_scale(run.size)))
+
+    def draw_test(self) -> None:
+        points, wrong = self.run.test
+        plane = np.array(self.on_plane(points))
+        self.marks += [Dots("test right", plane[:, ~wrong]), Dots("test wrong", plane[:, wrong])]
+        text = f"{percent(wrong.mean())} wrong; exact error {percent(self.run.error)}"
+        self.labels.append(Label("test wrong", text, [(*self.view.at(1, 1), -1, -1)]))
+
+    def strip_style(self, index: int) -> tuple[str, str]:
+        """A strip's role and label: unticked wherever the strip proof does not apply."""
+        name = self.strip_names[index]
+        if not guarantee(self.scene).by_strips:
+            return "strip muted", name
+        if self.run.hits[index]:
+            return "strip hit", f"{name} ✓"
+        return "strip empty", f"{name} empty"
+
+    def strips(self) -> list[tuple[int, Strip, Box]]:
+        return [(i, strip, strip.box) for i, strip in enumerate(self.run.strips) if strip.box]
+
+    def strip_hint(self, index: int) -> str:
+        hits, mass = self.run.hits[index], self.run.strips[index].mass
+        return f"{self.strip_words[index]}: mass {share(mass)}, {hits:,} hit{'s' * (hits != 1)}"
+
+    def description(self) -> str:
+        """One sentence that tells only what the visible layers show."""
+        run, scene, shown = self.run, self.scene, []
+
+        def where(box: Box | None) -> str:
+            if box is None:
+                return "empty"
+            ranges = (np.atleast_1d(ends) for ends in scene.game.describe(box).values())
+            return "at " + " by ".join(" to ".join(f"{v:.4g}" for v in ends) for ends in ranges)
+
+        for layer, words in (
+            ("samples", f"{run.size:,} samples, {run.positives:,} of them positive"),
+            ("target", f"the target {self.target_name} {where(scene.target)}"),
+            ("hypothesis", f"the learned {self.hypothesis_name} {where(run.hypothesis)}"),
+            ("strips", f"{sum(map(bool, run.hits))} of {len(self.strips())} {self.strip_noun} hit"),
+            ("error", f"error {verdict(run.error, scene.epsilon)} = {number(scene.epsilon)}"),
+        ):
+            if layer in scene.layers:
+                shown.append(words)
+        return f"Learning a {scene.concept}{': ' if shown else ''}{'; '.join(shown)}."

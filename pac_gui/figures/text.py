@@ -1,0 +1,104 @@
+"""Numbers and labels as text."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from pac_model.error import fails
+
+_TEX = {
+    "ε": r"\varepsilon ",
+    "δ": r"\delta ",
+    "ℓ": r"\ell ",
+    "−": "-",
+    "≤": r"\leq ",
+    "·": r"\cdot ",
+}
+_WORDS = re.compile(r"min|max|ln")
+SCRIPT = 0.72  # the size of a subscript
+
+
+class Piece(NamedTuple):
+    text: str
+    font: str  # "text", "italic" or "upright"
+    level: int = 0  # 1 for a superscript, −1 for a subscript
+
+
+def number(value: float) -> str:
+    return f"{value:.6g}"
+
+
+def share(value: float, digits: int = 3) -> str:
+    """A mass to about three figures, never shown as 0 unless it is."""
+    if value < 1e-12:
+        return "0"
+    return f"{value:#.{digits}g}" if value >= 1e-4 else f"{value:.{digits - 1}e}"
+
+
+def percent(value: float) -> str:
+    return f"{100 * value:.3g}%"
+
+
+def verdict(error: float, epsilon: float) -> str:
+    """An error beside ε, with as many digits as it takes to agree with the comparison."""
+    failed = bool(fails(error, epsilon))
+    error = error if failed else min(error, epsilon)
+    shown = next(t for d in range(3, 19) if (float(t := share(error, d)) > epsilon) == failed)
+    return f"{shown} {'>' if failed else '≤'} ε"
+
+
+def count(value: int) -> str:
+    return f"{value:,}" if value < 10**12 else f"{float(value):.3g}"
+
+
+def tex(maths: str) -> str:
+    """The mathematics of a label, for matplotlib or LaTeX."""
+    return _WORDS.sub(lambda word: rf"\mathrm{{{word[0]}}}", maths).translate(str.maketrans(_TEX))
+
+
+@lru_cache(maxsize=512)
+def pieces(label: str) -> tuple[Piece, ...]:
+    """A label cut up by font. Its mathematics has only primes, subscripts and superscripts."""
+    found = []
+    for index, part in enumerate(label.split("$")):
+        if index % 2 == 0:
+            found.append(Piece(part, "text"))
+            continue
+        for mark, braced, single in re.findall(r"([_^]?)(?:\{(.*?)\}|(min|max|ln|.))", part):
+            for token in re.findall("min|max|ln|.", braced or single):
+                font = "italic" if token.isalpha() and len(token) == 1 else "upright"
+                found.append(Piece(token.replace("'", "′"), font, {"^": 1, "_": -1, "": 0}[mark]))
+    return tuple(piece for piece in found if piece.text)
+
+
+def plain_width(text: str) -> float:
+    """A slight overestimate of the width in ems, which every renderer lays out by."""
+    return sum(map(_advance, text))
+
+
+@lru_cache(maxsize=1024)
+def _advance(character: str) -> float:
+    if character in "mwMW%@—" or unicodedata.east_asian_width(character) in "WF":
+        return 1.02
+    if character in "ijlI.,:;'′|!/ ":
+        return 0.33
+    if character in "frt()-⁻⁰¹²³⁴⁵⁶⁷⁸⁹":
+        return 0.43
+    return 0.84 if character in "✓<>=≤≥+−&#~^" else 0.74 if character.isupper() else 0.64
+
+
+@lru_cache(maxsize=512)
+def label_width(label: str) -> float:
+    return sum(plain_width(p.text) * (SCRIPT if p.level else 1) for p in pieces(label))
+
+
+def wrap(text: str, ems: float) -> list[str]:
+    """Lines no wider than this, broken at spaces where there are any."""
+    lines = [""]
+    for token in re.findall(r"\S+\s*", text):
+        for part in [token] if plain_width(token) <= ems else token:
+            if lines[-1] and plain_width((lines[-1] + part).rstrip()) > ems:
+                lines.append("")
+            lines[-1] += part
+    return [line.rstrip() for line in lines if line.strip()]

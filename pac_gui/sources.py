@@ -1,0 +1,41 @@
+"""Whatever a user may open: a scene, a lesson, a built-in, or a figure that carries its scene."""
+
+from pathlib import Path
+
+from pac_model import scene_file
+from pac_model.files import about, decode
+from pac_model.keys import Keys
+from pac_model.scene import Scene
+
+from .export import embed
+from .lessons import lesson
+
+
+def open_source(source: str | Path) -> Scene | lesson.Lesson:
+    with about(source):
+        data = scene_file.read_source(source)
+        return _read(embed.extract(data) if is_figure(source) else data, Path(source).parent)
+
+
+def built_in(name: str) -> Scene | lesson.Lesson:
+    """A built-in, even if the current folder has a file of the same name."""
+    files = scene_file.built_in("scenes") | scene_file.built_in("lessons")
+    return _read(files[name].read_bytes(), Path(str(files[name])).parent)
+
+
+def _read(data: bytes, folder: Path) -> Scene | lesson.Lesson:
+    keys = Keys.parse(decode(data))
+    return lesson.from_keys(keys, folder) if "step" in keys else scene_file.from_keys(keys)
+
+
+def is_figure(source: str | Path) -> bool:
+    return Path(source).suffix.lower() in embed.CARRIERS
+
+
+def catalogue(folder: str) -> dict[str, tuple[str, str]]:
+    """The title and the concept of each built-in scene, or the title of each lesson."""
+    listed = {}
+    for name, file in scene_file.built_in(folder).items():
+        keys = Keys.parse(file.read_text(encoding="utf-8"))
+        listed[name] = keys.text("title"), keys.text("concept")
+    return listed
