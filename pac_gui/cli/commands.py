@@ -1,0 +1,296 @@
+"""The commands of `pac-lab`."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+import pac_model
+from pac_model.bounds import PROOFS
+from pac_model.files import about, write_csv
+from pac_model.limits import InputError
+
+from ..export.options import Options, length
+from ..figures import FIGURES
+from . import shared
+from .shared import FILE, one_of, progress_bar, report
+
+
+class _WindowByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        named = args and (args[0] in self.commands or args[0] in ("--help", "-h", "--version"))
+        return super().parse_args(ctx, args if named else ["open", *args])
+
+
+@click.group(cls=_WindowByDefault, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(pac_model.__version__, prog_name="PAC Lab", message="%(prog)s %(version)s")
+def pac_lab() -> None:
+    """See PAC learning at work.
+
+    With no command, `pac-lab [SCENE | LESSON] [--present] [--theme light|dark]` opens the window.
+    SCENE is a scene file, an exported figure, or a name that `pac-lab scenes` lists.
+    """
+
+
+@pac_lab.command("open")
+@click.argument("source", metavar="[SCENE | LESSON]", required=False)
+@click.option("--present", is_flag=True, help="Start in full screen.")
+@click.option("--theme", type=one_of("light", "dark"))
+@shared.overrides
+def open_window(source: str | None, present: bool, theme: str | None, **changes: Any) -> int:
+    """Open the window (the default)."""
+    found = shared.opened(source or "rectangle", changes)
+    from ..window.display import require_display
+
+    require_display()
+    from ..window.app import launch
+
+    return launch(found, source, theme=theme, present=present)
+
+
+@pac_lab.command()
+@shared.as_json
+def scenes(as_json: bool) -> None:
+    """List the built-in scenes and lessons."""
+    from ..sources import catalogue
+
+    fields, lines = {}, []
+    for folder in ("scenes", "lessons"):
+        fields[folder] = {name: title for name, (title, _) in catalogue(folder).items()}
+        lines += [("", f"{folder.title()}:"), *((f"  {n}", t) for n, t in fields[folder].items())]
+    report(fields, lines, as_json=as_json)
+
+
+@pac_lab.command()
+@click.argument("concept", type=one_of(*PROOFS))
+@shared.chances
+@shared.as_json
+def bound(concept: str, as_json: bool, **given: Any) -> None:
+    """From any two of ε, δ and m, find the third."""
+    found = pac_model.bound(concept, **given)
+    lines = [
+        (
+            name,
+            f"none: {found.sample_size:,} samples are too few to promise anything"
+            if value is None
+            else f"{value:.6g}",
+        )
+        for name, value in (("ε", found.epsilon), ("δ", found.delta))
+    ]
+    sizes = {
+        "samples, by the lecture": found.sample_size,
+        "on the worst density": found.worst_case,
+        "for any consistent learner": found.any_consistent,
+    }
+    lines += [(name, f"{size:,}") for name, size in sizes.items() if size is not None]
+    report(asdict(found), lines, as_json=as_json)
+
+
+@pac_lab.command()
+@shared.results
+def run(source: str, csv: Path | None, as_json: bool, **changes: Any) -> None:
+    """Show one run: its hypothesis, exact error and strips."""
+    from ..figures.text import count, number, share, verdict
+
+    shared.keep_apart(source, csv)
+    scene = shared.scene_of(source, changes)
+    one = pac_model.Run(scene)
+    if csv:
+        columns = [*one.points.tolist(), one.labels.astype(int).tolist()]
+        write_csv(csv, [*"xy"[: scene.game.dims], "label"], columns)
+    fields = one.summary()
+    size, learned = fields["sample_size"], fields["hypothesis"] or {}
+    rounded = json.loads(json.dumps(learned), parse_float=lambda text: float(number(float(text))))
+    lines = [
+        (
+            "samples",
+            f"{one.size:,}, of which {one.positives:,} positive and {one.mistakes:,} mistaken",
+        ),
+        ("hypothesis", ", ".join(f"{key} = {value}" for key, value in rounded.items()) or "empty"),
+        ("error", f"{verdict(one.error, scene.epsilon)} = {number(scene.epsilon)}"),
+        ("false negative", share(one.false_negative)),
+        ("false positive", share(one.false_positive)),
+        ("bound", (f"{count(size)} samples. " if size else "") + fields["guarantee"]),
+    ]
+    for strip, hits in zip(one.strips, one.hits, strict=True):
+        told = (
+            "none: too little mass"
+            if strip.edge is None
+            else f"edge {number(strip.edge)}, mass {share(strip.mass)}, hits {hits:,}"
+        )
+        lines.append((f"strip {strip.side.name}", told))
+    report(fields, lines, as_json=as_json)
+
+
+@pac_lab.command()
+@shared.results
+@click.option("-n", "runs", default=1000, show_default=True, help="The number of runs.")
+def trials(source: str, csv: Path | None, as_json: bool, runs: int, **changes: Any) -> None:
+    """Count how many of runs 0 to n−1 end above ε."""
+    from pac_model.guarantee import guarantee
+
+    from ..figures.charts import runs_sentence
+
+    shared.keep_apart(source, csv)
+    scene = shared.scene_of(source, changes)
+    with progress_bar("Runs") as progress:
+        many = pac_model.trials(scene, runs, progress=progress)
+    if csv:
+        write_csv(csv, ["run", "error"], [range(runs), many.errors.tolist()])
+    fields = many.summary()
+    lines = [
+        ("failures", f"{many.failures:,} of {runs:,} runs at m = {scene.m:,}"),
+        ("share", runs_sentence(many)),
+        ("mean error", f"{fields['mean_error']:.6g}"),
+        *(
+            (k.replace("_", " "), f"{v:.6g}")
+            for k, v in fields["probability"].items()
+            if v is not None
+        ),
+        ("", guarantee(scene).reason),
+    ]
+    report(fields, lines, as_json=as_json)
+
+
+@pac_lab.command()
+@shared.results
+@click.option(
+    "-n",
+    "runs",
+    type=int,
+    help="Runs for an estimate.  [default: 10000, or 400 for the loosest and midpoint rectangles]",
+)
+def curve(source: str, csv: Path | None, as_json: bool, runs: int | None, **changes: Any) -> None:
+    """Find the chance of an error above ε against m."""
+    shared.keep_apart(source, csv)
+    scene = shared.scene_of(source, changes)
+    with progress_bar("Runs") as progress, about(source):
+        found = pac_model.curve(scene, runs, progress)
+    if csv:
+        write_csv(csv, ["m", "failure"], [found.m.tolist(), found.failure.tolist()])
+    lines = [
+        (
+            "m",
+            "P(error > ε), " + ("exact" if found.exact else f"estimated from {found.runs:,} runs"),
+        )
+    ]
+    for at in range(0, len(found.m), max(1, len(found.m) // 12)):
+        chance = found.failure[at]
+        unseen = not (chance or found.exact)
+        lines.append(
+            (
+                f"{found.m[at]:,}",
+                f"under {found.interval([at])[1][0]:.2g}" if unseen else f"{chance:.4g}",
+            )
+        )
+    report(found.summary() if as_json else {}, [*lines, ("", found.sentence())], as_json=as_json)
+
+
+@pac_lab.command("import")
+@click.argument("table", type=FILE)
+@click.option("--x", required=True, metavar="COLUMN", help="The column along the x axis.")
+@click.option("--y", metavar="COLUMN", help="A second column, for the rectangle game.")
+@click.option("-o", "--output", type=FILE, required=True, metavar="SCENE")
+@click.option("--sheet", metavar="NAME", help="A workbook's sheet.  [default: the first with data]")
+@click.option("--decimal", type=one_of("point", "comma"), help="The decimal mark, where unclear.")
+@shared.as_json
+def import_table(
+    table: Path,
+    x: str,
+    y: str | None,
+    output: Path,
+    sheet: str | None,
+    decimal: str | None,
+    as_json: bool,
+) -> None:
+    """Make a scene whose density is a table's rows."""
+    from pac_model.edits import scene_of_rows
+    from pac_model.tables import read_table
+
+    shared.keep_apart(table, output)
+    with about(table):
+        read = read_table(table, sheet)
+        columns = read.columns([x] if y is None else [x, y], decimal)
+        scene = scene_of_rows(columns.values, columns.names)
+    pac_model.save(scene, output)
+    fields = {
+        "rows": columns.values.shape[1],
+        "left_out": columns.left_out,
+        "columns": columns.names,
+    }
+    sheet_note = f"Sheet {read.sheet!r}: " if len(read.sheets) > 1 else ""
+    report(fields, [("", f"{sheet_note}{columns.report()} Wrote {output}.")], as_json=as_json)
+
+
+@pac_lab.command()
+@click.argument("source", metavar="SCENE|LESSON")
+@click.option(
+    "-o",
+    "--output",
+    type=FILE,
+    required=True,
+    metavar="FILE",
+    help=".pdf .svg .png .tex .gif or .mp4",
+)
+@click.option("--figure", type=one_of(*FIGURES), default="stage", show_default=True)
+@click.option(
+    "--width",
+    type=length,
+    default="8cm",
+    metavar="LENGTH",
+    show_default=True,
+    help="In cm, mm, in or pt.",
+)
+@click.option("--height", type=length, metavar="LENGTH", help="[default: what suits the figure]")
+@click.option("--dpi", default=Options.dpi, show_default=True)
+@click.option("--theme", type=one_of("light", "dark", "print"), default="light", show_default=True)
+@click.option("--show", multiple=True, metavar="LAYER,…", help="Layers to add.")
+@click.option("--hide", multiple=True, metavar="LAYER,…", help="Layers to leave out.")
+@click.option("--title", help='A title in place of the scene\'s; "" for none.')
+@click.option("--transparent", is_flag=True, help="Leave the background clear.")
+@click.option("--no-scene", is_flag=True, help="Keep the scene out of the file's metadata.")
+@click.option("-n", "runs", default=Options.runs, show_default=True, help="Runs in the histogram.")
+@click.option(
+    "--frames", default=Options.frames, show_default=True, help="The most frames in a film."
+)
+@shared.overrides
+@shared.as_json
+def export(
+    source: str,
+    output: Path,
+    show: tuple[str, ...],
+    hide: tuple[str, ...],
+    no_scene: bool,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Write a figure, a film, or a lesson's handout."""
+    from pac_model.keys import one_line
+
+    from ..export import write
+
+    own = {name: given.pop(name) for name in asdict(Options()) if name in given}
+    options = Options(**own, with_scene=not no_scene)
+    given["title"] = given["title"] and one_line(given["title"])
+    found = shared.opened(source, given)
+    with progress_bar("Export") as progress:
+        if isinstance(found, pac_model.Scene):
+            layers = (found.layers | shared.layer_names(show)) - shared.layer_names(hide)
+            message = write.export(found.replace(layers=layers), output, options, progress)
+        elif show or hide:
+            raise InputError(f"{source}: a lesson sets its own layers; leave out --show and --hide")
+        else:
+            message = write.export_lesson(found, output, options.theme, progress)
+    report({"file": str(output), "message": message}, [("", message)], as_json=as_json)
+
+
+@pac_lab.command()
+def shortcut() -> None:
+    """Add PAC Lab to the desktop's menu."""
+    from ..shortcut import add_to_menu
+
+    click.echo(f"Added PAC Lab to {add_to_menu()}.")

@@ -1,0 +1,112 @@
+"""What the commands share: a scene with its overrides, progress, and two kinds of output."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pac_model.files import about
+from pac_model.limits import InputError, choose, typed_number
+
+if TYPE_CHECKING:
+    from pac_model.scene import Scene
+
+    from ..lessons.lesson import Lesson
+
+Decorator = Callable[[Any], Any]
+FILE = click.Path(path_type=Path, readable=False)
+
+
+def _all(*decorators: Decorator) -> Decorator:
+    def apply(command: Any) -> Any:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def one_of(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+chances = _all(
+    click.option(
+        "--epsilon", type=typed_number, metavar="E", help="The error allowed, such as 0.05 or 5%."
+    ),
+    click.option("--delta", type=typed_number, metavar="D", help="The chance of failure allowed."),
+    click.option("-m", type=int, help="The number of samples."),
+)
+overrides = _all(
+    chances,
+    click.option("--seed", type=int, help="The seed of the samples."),
+    click.option("--run", type=int, help="Which of the seed's runs to take."),
+    click.option("--learner", metavar="NAME", help="tightest, loosest or midpoint."),
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+results = _all(
+    click.argument("source", metavar="SCENE"),
+    overrides,
+    click.option("--csv", type=FILE, metavar="FILE", help="Also write the rows to this file."),
+    as_json,
+)
+
+
+def opened(source: str, changes: dict[str, Any]) -> Scene | Lesson:
+    from pac_model.scene import Scene
+
+    from ..sources import open_source
+
+    found, given = open_source(source), {k: v for k, v in changes.items() if v is not None}
+    with about(source):
+        if isinstance(found, Scene):
+            return found.replace(**given)
+        if given:
+            raise InputError(f"a lesson sets its own scenes, so {', '.join(given)} cannot be given")
+    return found
+
+
+def scene_of(source: str, changes: dict[str, Any]) -> Scene:
+    from pac_model.scene import Scene
+
+    found = opened(source, changes)
+    if not isinstance(found, Scene):
+        raise InputError(f"{source}: this is a lesson, and a scene is needed here")
+    return found
+
+
+def layer_names(lists: tuple[str, ...]) -> set[str]:
+    from pac_model.scene import LAYERS
+
+    return {
+        choose("layer", name, LAYERS) for each in lists for name in each.split(",") if name.strip()
+    }
+
+
+def keep_apart(source: str | Path, output: Path | None) -> None:
+    """Refuse to write over the very file that is being read."""
+    if output and os.path.exists(source) and os.path.exists(output) and output.samefile(source):
+        raise InputError(f"{output}: this is the input file; choose another name for the output")
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(length=1000, label=label, file=sys.stderr, hidden=hidden) as bar:
+        yield lambda done: bar.update(round(1000 * done) - bar.pos)
+
+
+def report(fields: dict[str, Any], lines: list[tuple[str, str]], *, as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(fields, allow_nan=False))
+        return
+    width = max(len(name) for name, _ in lines)
+    for name, value in lines:
+        click.echo(f"{name:<{width}}  {value}" if name else value)

@@ -1,0 +1,98 @@
+"""The sample layer, whose cost for a frame does not grow with the samples already drawn.
+
+A few samples are sprites. A crowd is drawn once as positives and once as negatives, and a frame
+shows the first picture inside the target and the second outside it.
+"""
+
+from collections.abc import Hashable
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage, QRegion
+
+from pac_model.box import Box
+
+from ..figures import stamps
+from ..figures.marks import Samples, marker_scale
+from ..figures.stage import CROWD
+from .painting import Brushes, rectangle
+
+STRETCH = 1 << 16
+
+
+class SampleLayer:
+    def __init__(self) -> None:
+        self._key: Hashable = None
+        self._reset()
+
+    def _reset(self) -> None:
+        self._read = self._visible = self._stamped = self._arm = 0
+        self._indices = np.empty(0, dtype=np.int64)  # of the visible samples, while they are few
+        self._pictures: list[stamps.Pixels] = []
+
+    def draw(self, samples: Samples, brushes: Brushes) -> None:
+        key = samples.key, brushes.frame, brushes.theme, brushes.ratio
+        if key != self._key or len(samples.x) < self._read:
+            self._key = key
+            self._reset()
+        self._count_new(samples, brushes.frame.view)
+        if self._visible > CROWD:
+            self._stamp_new(samples, brushes)
+            self._show(samples, brushes)
+            return
+        page = brushes.frame.to_page(samples.x[self._indices], samples.y[self._indices])
+        labels, scale = samples.labels[self._indices], marker_scale(self._visible)
+        brushes.markers("negative", page.compress(~labels, axis=1), scale)
+        brushes.markers("positive", page.compress(labels, axis=1), scale)
+
+    def _count_new(self, samples: Samples, view: Box) -> None:
+        for start in range(self._read, len(samples.x), STRETCH):
+            some = slice(start, start + STRETCH)
+            seen = view.contains(np.array([samples.x[some], samples.y[some]]))
+            self._visible += int(np.count_nonzero(seen))
+            if self._visible <= CROWD:
+                self._indices = np.append(self._indices, start + np.flatnonzero(seen))
+        self._read = len(samples.x)
+
+    def _stamp_new(self, samples: Samples, brushes: Brushes) -> None:
+        frame, ratio = brushes.frame, brushes.ratio
+        width, height = (int(side * ratio) + 1 for side in frame.box.size)
+        arm = stamps.arm_length(self._visible, width * height)
+        if not self._pictures or arm != self._arm:
+            count = 2 if samples.positive_in else 1
+            self._pictures = [np.zeros((height, width), dtype=np.uint32) for _ in range(count)]
+            self._arm, self._stamped = arm, 0
+        for start in range(self._stamped, len(samples.x), STRETCH):
+            some = slice(start, start + STRETCH)
+            points = np.array([samples.x[some], samples.y[some]])
+            seen = frame.view.contains(points)
+            page = frame.to_page(*points.compress(seen, axis=1)) - frame.box.array[0]
+            pixels, labels = (page * ratio).astype(np.int64), samples.labels[some].compress(seen)
+            for positive in (False, True):
+                own = pixels if samples.positive_in else pixels.compress(labels == positive, axis=1)
+                ink = stamps.ink(brushes.theme, positive=positive)
+                stamps.stamp(self._pictures[-positive], *own, arm=arm, value=ink, positive=positive)
+        self._stamped = len(samples.x)
+
+    def _show(self, samples: Samples, brushes: Brushes) -> None:
+        frame, painter = brushes.frame, brushes.painter
+
+        def region(box: Box | None) -> QRegion:
+            if box is None:
+                return QRegion()
+            corners = frame.to_page(*frame.near(box.array[:, :, 0].T))
+            return QRegion(rectangle(Box.of(*corners.round())).toRect())
+
+        whole = rectangle(frame.box).toAlignedRect()
+        inside = region(samples.positive_in).subtracted(region(samples.hole))
+        for pixels, clip in zip(
+            self._pictures, (QRegion(whole).subtracted(inside), inside), strict=False
+        ):
+            image = QImage(
+                pixels.data, *pixels.shape[::-1], QImage.Format.Format_ARGB32_Premultiplied
+            )
+            image.setDevicePixelRatio(brushes.ratio)
+            painter.save()
+            painter.setClipRegion(clip, Qt.ClipOperation.IntersectClip)
+            painter.drawImage(QPoint(round(frame.box.lo[0]), round(frame.box.lo[1])), image)
+            painter.restore()

@@ -1,0 +1,91 @@
+"""Fonts, labels and formulas for QPainter."""
+
+from functools import cache, lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QFontMetricsF,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+)
+from PySide6.QtSvg import QSvgRenderer
+
+from ..figures.formula import formula
+from ..figures.text import SCRIPT, label_width, pieces
+from ..figures.theme import Theme, font_file
+
+MATH_SIZE = 1.14  # STIX is small for its size beside DejaVu
+
+
+@cache
+def _families() -> dict[str, str]:
+    """Qt ships no fonts, so the window uses those that exported figures use."""
+
+    def add(name: str) -> str:
+        number = QFontDatabase.addApplicationFont(str(font_file(name)))
+        return QFontDatabase.applicationFontFamilies(number)[0]
+
+    add("DejaVuSans-Bold")
+    return {
+        "text": add("DejaVuSans"),
+        "upright": add("STIXGeneral"),
+        "italic": add("STIXGeneralItalic"),
+    }
+
+
+def font(size: float, kind: str = "text", *, bold: bool = False) -> QFont:
+    made = QFont(_families()[kind])
+    made.setPixelSize(max(round(size), 1))
+    made.setItalic(kind == "italic")
+    made.setBold(bold)
+    made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    return made
+
+
+def blank(width: float, height: float, ratio: float) -> QPixmap:
+    """A clear pixmap of this size in points, with a pixel for each of the screen's."""
+    pixmap = QPixmap(max(round(width * ratio), 1), max(round(height * ratio), 1))
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap
+
+
+@lru_cache(maxsize=128)
+def label_picture(text: str, size: float, colour: str, paper: str, ratio: float) -> QPixmap:
+    """A label with a halo of paper, in the middle of its pixmap."""
+    path, x, last = QPainterPath(), 0.0, ""
+    for piece in pieces(text):
+        scale = (1 if piece.font == "text" else MATH_SIZE) * (SCRIPT if piece.level else 1)
+        own = font(size * scale, piece.font)
+        x -= 0.25 * size if last == "′" and piece.level < 0 else 0  # tuck a subscript under a prime
+        x += 0.08 * size if piece.text == "′" or (piece.level > 0 and last.isupper()) else 0
+        path.addText(x, size * {0: 0, 1: -0.42, -1: 0.2}[piece.level], own, piece.text)
+        x, last = x + QFontMetricsF(own).horizontalAdvance(piece.text), piece.text
+    width, height = max(x, label_width(text) * size) + size, 2 * size
+    pixmap = blank(width, height, ratio)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(round((width - x) / 2), round(height / 2 + 0.35 * size))
+        halo = QColor(paper)
+        halo.setAlphaF(0.8)
+        painter.strokePath(path, QPen(halo, 0.26 * size, j=Qt.PenJoinStyle.RoundJoin))
+        painter.fillPath(path, QColor(colour))
+    return pixmap
+
+
+def draw_centred(painter: QPainter, pixmap: QPixmap, x: float, y: float) -> None:
+    size = pixmap.deviceIndependentSize()
+    painter.drawPixmap(QPointF(round(x - size.width() / 2), round(y - size.height() / 2)), pixmap)
+
+
+@lru_cache(maxsize=32)
+def formula_picture(tex: str, theme: Theme, width: float, height: float, ratio: float) -> QPixmap:
+    pixmap = blank(width, height, ratio)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(formula(tex, theme).svg.encode()).render(painter, QRectF(0, 0, width, height))
+    return pixmap

@@ -1,0 +1,170 @@
+"""Marks drawn with QPainter."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+
+from pac_model.box import Box, Floats
+
+from ..figures.layout import Frame
+from ..figures.marks import Dots, Heat, Line, Region
+from ..figures.theme import HATCH_GAP, HATCH_WIDTH, STYLES, Style, Theme, marker_outline
+from .lettering import blank
+
+SMOOTH = QPainter.RenderHint.Antialiasing
+
+
+def rectangle(box: Box) -> QRectF:
+    return QRectF(QPointF(box.lo[0], box.lo[1]), QPointF(box.hi[0], box.hi[1]))
+
+
+def _colour(theme: Theme, name: str, opacity: float = 1.0) -> QColor:
+    colour = QColor(theme[name])
+    colour.setAlphaF(opacity)
+    return colour
+
+
+@lru_cache(maxsize=256)
+def _pen(style: Style, theme: Theme, em: float) -> QPen:
+    if not style.width:
+        return QPen(Qt.PenStyle.NoPen)
+    colour = _colour(theme, style.stroke, 1 if style.fill else style.opacity)
+    pen = QPen(
+        colour, max(style.width * em, 1), c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.MiterJoin
+    )
+    if style.dash:
+        pen.setDashPattern(list(style.dash))
+    return pen
+
+
+@lru_cache(maxsize=64)
+def _brush(style: Style, theme: Theme, em: float, ratio: float) -> QBrush:
+    assert style.fill
+    wash = _colour(theme, style.fill, style.opacity)
+    if not style.hatch:
+        return QBrush(wash)
+    gap = max(round(HATCH_GAP * 1.41 * em * ratio), 3)
+    tile = QPixmap(16 * gap, gap)  # long rows are quicker to lay
+    tile.fill(wash)
+    with QPainter(tile) as painter:
+        painter.setRenderHint(SMOOTH)
+        painter.setPen(QPen(_colour(theme, style.fill), HATCH_WIDTH * em * ratio))
+        for x in range(-2 * gap, 19 * gap, gap):
+            painter.drawLine(
+                QLineF(x + style.hatch * gap, -gap, x - 2 * style.hatch * gap, 2 * gap)
+            )
+    tile.setDevicePixelRatio(ratio)
+    return QBrush(tile)
+
+
+def _polygon(points: Floats) -> QPolygonF:
+    polygon: QPolygonF = pg.functions.create_qpolygonf(points.shape[1])
+    pg.functions.ndarray_from_qpolygonf(polygon)[:] = points.T
+    return polygon
+
+
+@lru_cache(maxsize=256)
+def _sprite(style: Style, theme: Theme, em: float, ratio: float) -> QPixmap:
+    size = style.size * em
+    side = 2 * round((size + style.width * em) * ratio / 2 + 1) / ratio
+    pixmap = blank(side, side, ratio)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(SMOOTH)
+        painter.translate(side / 2, side / 2)
+        painter.setPen(_pen(style, theme, em))
+        if style.fill:
+            painter.setBrush(_colour(theme, style.fill, style.opacity))
+        if style.marker == "o":
+            painter.drawEllipse(QPointF(0, 0), size / 2, size / 2)
+        for stroke in marker_outline(style.marker) if style.marker != "o" else ():
+            points = _polygon(np.array(stroke).T * [[size], [-size]])
+            (painter.drawPolygon if len(stroke) > 2 else painter.drawPolyline)(points)
+    return pixmap
+
+
+class Brushes:
+    """Draws marks in one frame and theme."""
+
+    def __init__(self, painter: QPainter, frame: Frame, theme: Theme, ratio: float) -> None:
+        self.painter, self.frame, self.theme, self.ratio = painter, frame, theme, ratio
+
+    def draw(self, mark: Region | Line | Dots | Heat) -> None:
+        if isinstance(mark, Heat):
+            self._heat(mark)
+        elif isinstance(mark, Dots):
+            self._dots(mark)
+        elif isinstance(mark, Line):
+            self._stroke(STYLES[mark.role], self._polygons(mark.paths), closed=False)
+        elif mark.rings:
+            self._region(STYLES[mark.role], mark.rings)
+
+    def _polygons(self, paths: Sequence[Floats]) -> list[QPolygonF]:
+        return [_polygon(self.frame.to_page(*self.frame.near(path))) for path in paths]
+
+    def _region(self, style: Style, rings: Sequence[Floats]) -> None:
+        polygons = self._polygons(rings)
+        if style.fill:
+            path = QPainterPath()
+            for polygon in polygons:
+                path.addPolygon(polygon)
+                path.closeSubpath()
+            # Upright edges need no smoothing, and are much quicker without.
+            self.painter.setRenderHint(SMOOTH, rings[0].shape[1] > 4)
+            self.painter.fillPath(path, _brush(style, self.theme, self.frame.em, self.ratio))
+        if style.width:
+            self._stroke(style, polygons, closed=True)
+
+    def _stroke(self, style: Style, polygons: list[QPolygonF], *, closed: bool) -> None:
+        painter = self.painter
+        painter.setPen(_pen(style, self.theme, self.frame.em))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for polygon in polygons:
+            painter.setRenderHint(SMOOTH, painter.pen().widthF() > 1.2 or polygon.size() > 4)
+            (painter.drawPolygon if closed else painter.drawPolyline)(polygon)
+
+    def _dots(self, dots: Dots) -> None:
+        seen = self.frame.view.contains(dots.points)
+        page, scale = self.frame.to_page(*dots.points.compress(seen, axis=1)), dots.scale
+        if isinstance(scale, float):
+            self.markers(dots.role, page, scale)
+            return
+        scales = np.maximum(scale.compress(seen).round(2), 0.06)
+        for each in np.unique(scales).tolist():
+            self.markers(dots.role, page.compress(scales == each, axis=1), each)
+
+    def markers(self, role: str, page: Floats, scale: float) -> None:
+        if not page.size:
+            return
+        sprite = _sprite(STYLES[role], self.theme, round(self.frame.em * scale * 2) / 2, self.ratio)
+        fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+        fragments.resize(page.shape[1])
+        table, side = fragments.ndarray(), sprite.width()
+        table[:, :2] = np.rint(page.T * self.ratio) / self.ratio
+        table[:, 2:] = 0, 0, side, side, 1 / self.ratio, 1 / self.ratio, 0, 1
+        self.painter.setRenderHint(SMOOTH, False)
+        self.painter.drawPixmapFragments(*fragments.drawargs(), sprite)
+
+    def _heat(self, heat: Heat) -> None:
+        image = heat_image(heat.shades, self.theme)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self.painter.drawImage(rectangle(self.frame.box), image)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+
+@lru_cache(maxsize=4)
+def _ramp(theme: Theme) -> np.typing.NDArray[np.uint32]:
+    red, green, blue = (
+        np.rint(255 * np.array([theme.tint("density", k / 255) for k in range(256)]))
+        .astype(np.uint32)
+        .T
+    )
+    return np.uint32(0xFF000000) | red << 16 | green << 8 | blue
+
+
+def heat_image(shades: Floats, theme: Theme) -> QImage:
+    pixels = np.ascontiguousarray(_ramp(theme)[(shades.T[::-1] * 255 + 0.5).astype(np.uint8)])
+    return QImage(pixels.data, *shades.shape, QImage.Format.Format_RGB32).copy()

@@ -1,0 +1,39 @@
+"""A small picture of a density."""
+
+from PySide6.QtGui import QColor, QPainter, QPixmap
+
+from pac_model.box import Box
+from pac_model.densities import Mixture, Part
+
+from ..figures import density
+from ..figures.layout import Frame
+from ..figures.marks import Heat, Samples
+from ..figures.theme import Theme
+from .lettering import blank
+from .painting import Brushes
+
+THUMBNAIL = (60, 44)
+
+
+def thumbnail(parts: tuple[Part, ...], domain: Box, theme: Theme, ratio: float) -> QPixmap:
+    mixture, (width, height) = Mixture(parts, domain), THUMBNAIL
+    if domain.dims == 2:
+        view, marks = domain, density.plane(mixture, mixture, domain, cells=64)
+    else:
+        view, marks = Box.of(domain.ranges[0], (-0.05, 1.2)), density.line(mixture, mixture, domain)
+    pixmap = blank(width, height, ratio)
+    pixmap.fill(theme["paper"])
+    frame = Frame(
+        view, Box((0, 0), THUMBNAIL), 4.0 if domain.dims == 2 else 5.0, THUMBNAIL, (), (), ()
+    )
+    with QPainter(pixmap) as painter:
+        for mark in marks:
+            assert not isinstance(mark, Samples)
+            # At this size, the stage's quiet shades would be too faint.
+            Brushes(painter, frame, theme, ratio).draw(
+                Heat(mark.shades * 2) if isinstance(mark, Heat) else mark
+            )
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(QColor(theme["rule"]))
+        painter.drawRect(0, 0, width - 1, height - 1)
+    return pixmap

@@ -1,0 +1,94 @@
+"""Starting the application."""
+
+import contextlib
+import logging
+import logging.handlers
+import os
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import (
+    QMessageLogContext,
+    QStandardPaths,
+    QTimer,
+    QtMsgType,
+    qInstallMessageHandler,
+)
+from PySide6.QtWidgets import QApplication
+
+from pac_model.scene import Scene
+
+from ..lessons.lesson import Lesson
+from ..sources import built_in
+from .display import ADVICE
+from .files import own_file
+from .main import MainWindow
+
+
+def _explain_fatal(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+    """Qt's warnings at start-up blame the wrong library, so only its last word is acted on."""
+    if kind == QtMsgType.QtFatalMsg:
+        display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")
+        print(
+            f"pac-lab: cannot open a window on display {display}; check that it is running. {ADVICE}",
+            file=sys.stderr,
+            flush=True,
+        )
+        os._exit(2)
+
+
+def report_exceptions(window: MainWindow, log: Path) -> None:
+    """Log whatever goes wrong unexpectedly, say so, and carry on."""
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        with contextlib.suppress(OSError):
+            log.parent.mkdir(parents=True, exist_ok=True)
+            handler = logging.handlers.RotatingFileHandler(
+                log, maxBytes=10**6, backupCount=1, encoding="utf-8"
+            )
+            handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+            handler.handle(
+                logging.makeLogRecord({"msg": "unexpected", "exc_info": (kind, error, trace)})
+            )
+            handler.close()
+        window.tell(
+            f"Something went wrong ({kind.__name__}: {str(error)[:200]}). The details are in {log}."
+        )
+
+    sys.excepthook = report
+
+
+def application() -> QApplication:
+    qInstallMessageHandler(_explain_fatal)
+    made = QApplication.instance() or QApplication(["pac-lab"])
+    qInstallMessageHandler(None)  # type: ignore[arg-type]
+    assert isinstance(made, QApplication)
+    made.setApplicationName("pac-lab")
+    made.setStyle("Fusion")
+    return made
+
+
+def launch(found: Scene | Lesson, source: str | None, *, theme: str | None, present: bool) -> int:
+    app = application()
+    home = Path(
+        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    )
+    scene = found if isinstance(found, Scene) else built_in("rectangle")
+    assert isinstance(scene, Scene)
+    window = MainWindow(scene, own_file(source) if scene is found else None, home, theme)
+    report_exceptions(window, home / "errors.log")
+    # Ctrl+C in the terminal ends the process at once; unsaved work is offered back next time.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if source and os.path.isfile(source):
+        window.files.remember(Path(source))
+    if isinstance(found, Lesson):
+        window.presenter.start(found)
+    window.show()
+    if present:
+        window.presenter.present()
+    QTimer.singleShot(0, window.files.offer_recovery)
+    return app.exec()

@@ -1,0 +1,106 @@
+"""The bars around the stage: the top bar, the current tool's, and a presentation's few controls."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QWidget
+
+from pac_model.edits import presets
+from pac_model.scene import CONCEPTS
+
+from ..live.lettering import font
+from . import changes
+from .chance import ChanceControl
+from .document import Document
+from .shaping import ShapeTool
+from .widgets import Elided, NumberField, button, holding, menu_button, row, text
+
+
+def top_bar(actions: dict[str, QAction], lists: dict[str, QMenu]) -> QFrame:
+    layout = row(
+        row(*(button(actions[game]) for game in CONCEPTS), spacing=2),
+        18,
+        menu_button("Scenes", lists["Scenes"]),
+        menu_button("Lessons", lists["Lessons"]),
+        18,
+        button(actions["learner's view"]),
+        button(actions["test"]),
+        None,
+        button(actions["export"], "Export…"),
+        button(actions["present"]),
+    )
+    layout.setContentsMargins(12, 4, 12, 8)
+    return holding(layout, "topbar")
+
+
+class ToolBar(QWidget):
+    """One line of help, and the buttons of whatever is going on."""
+
+    BUTTONS = (
+        *(("add gaussian", "+ Bell"), ("add box", "+ Box"), ("add points", "+ Point")),
+        *(("remove", "Remove"), ("paint", ""), ("erase", ""), ("smaller brush", "−")),
+        *(("larger brush", "+"), ("afresh", "Afresh"), ("reveal", "Reveal"), ("guess", "Again")),
+        *(("unzoom", "Reset zoom"), ("leave", "Done")),
+    )
+
+    def __init__(self, actions: dict[str, QAction], shaper: ShapeTool) -> None:
+        super().__init__()
+        self._shaper, self.hint = shaper, Elided()
+        self.weight = NumberField("Weight of the selected part", shaper.set_weight)
+        self.weight.setFixedWidth(54)
+        self._weighting = holding(row(text("Weight"), self.weight, spacing=4))
+        self._buttons = {name: button(actions[name], words) for name, words in self.BUTTONS}
+        layout = row(self.hint, self._weighting, *self._buttons.values(), spacing=3)
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(14, 4, 8, 0)
+        self.setLayout(layout)
+        self.setFixedHeight(36)
+
+    def follow(self, hint: str, buttons: set[str]) -> None:
+        self.hint.set_words(hint)
+        for name, each in self._buttons.items():
+            each.setVisible(name in buttons)
+        self._weighting.setVisible("remove" in buttons)
+        self.weight.show_value(self._shaper.parts[self._shaper.selected].weight)
+
+
+class QuickBar(QFrame):
+    """What a lecturer may want to change in the middle of a slide."""
+
+    def __init__(self, document: Document, actions: dict[str, QAction], parent: QWidget) -> None:
+        super().__init__(parent, objectName="quickbar")
+        self.setProperty("panel", True)
+        self._document, self._size = document, 0
+        self.epsilon = ChanceControl(document, "epsilon", "Allowed error ε")
+        self.delta = ChanceControl(document, "delta", "Failure chance δ")
+        self.density = QComboBox(accessibleName="Density", placeholderText="Density")
+        self.density.textActivated.connect(lambda name: changes.choose_density(document, name))
+        back, forward, again, leave = (
+            button(actions[name]) for name in ("back", "forward", "new run", "leave")
+        )
+        for made, symbol in ((back, "◂"), (forward, "▸")):
+            made.defaultAction().setIconText(symbol)
+        self.setLayout(
+            row(
+                *(back, forward, 8, text("ε"), self.epsilon.field, self.epsilon.slider),
+                *(text("δ"), self.delta.field, self.delta.slider, self.density, again, leave),
+                margin=8,
+            )
+        )
+
+    def follow(self, size: int, *, hiding: bool) -> None:
+        scene = self._document.scene
+        self.epsilon.follow(scene)
+        self.delta.follow(scene)
+        names = list(presets(scene.domain))
+        if names != [self.density.itemText(index) for index in range(self.density.count())]:
+            self.density.clear()
+            self.density.addItems(names)
+        self.density.setCurrentIndex(
+            self.density.findText(changes.preset_name(self._document) or "")
+        )
+        self.density.setEnabled(not hiding)
+        if size != self._size:
+            self._size = size
+            for child in self.findChildren(QWidget):
+                child.setFont(font(size))
+            for control in (self.epsilon, self.delta):
+                control.field.setFixedWidth(4 * size)

@@ -1,0 +1,158 @@
+"""The middle of the window: the stage or a chart, and in a lesson or a presentation the words."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF, QRect, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from pac_model.box import Box
+
+from ..figures import FIGURES, build
+from ..figures.marks import Figure
+from ..figures.theme import Theme
+from ..lessons import numbers, slide
+from ..lessons.lesson import Words
+from ..lessons.numbers import Facts
+from ..live.lettering import font, formula_picture
+from ..live.painting import rectangle
+from ..live.view import FigureView
+from .document import Document
+from .stage_view import StageView
+
+
+class ChartView(FigureView):
+    """A chart by name. It fades while its result is out of date."""
+
+    bar_clicked = Signal(float)
+    opened = Signal(str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = ""
+        self.choose(name)
+
+    def choose(self, name: str) -> None:
+        if name != self.name:
+            self.name = name
+            self.show_figure(None)
+            self.setAccessibleName(FIGURES[name])
+            self.viewport().setCursor(
+                Qt.CursorShape.PointingHandCursor if name == "runs" else Qt.CursorShape.ArrowCursor
+            )
+
+    def follow(self, facts: Facts) -> None:
+        if figure := build.figure(self.name, *facts):
+            self.show_figure(figure)
+        else:
+            self.fade()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.name == "runs" and self.frame and not self.marks.faded:
+            self.bar_clicked.emit(self.data_at(event.position())[0])
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.name == "runs":
+            self.mousePressEvent(event)
+        else:
+            self.opened.emit(self.name)
+
+
+class Board(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.stage = StageView(document)
+        self.charts = ChartView("error"), ChartView("error")
+        for view in (self.stage, *self.charts):
+            view.setParent(self)
+        self.theme, self.zoom = Theme("light"), 1.0
+        self.names: tuple[str, ...] = ("stage",)
+        self.words: Words | None = None
+        self.lines: list[slide.TextLine] = []
+        self.formulas: list[tuple[str, Box]] = []
+        #: The first figure as it is drawn, without handles.
+        self.main_figure: Figure | None = None
+        self._numbers: list[str] = []
+        self._footer = ""
+        self._arranged: object = None
+        self.setMinimumSize(300, 300)
+        self.setAccessibleName("Slide")
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        for view in (self.stage, *self.charts):
+            view.set_theme(theme)
+        self.update()
+
+    def _view(self, index: int) -> StageView | ChartView:
+        return self.stage if self.names[index] == "stage" else self.charts[index]
+
+    def set_contents(self, names: tuple[str, ...], words: Words | None, footer: str) -> None:
+        self.names, self.words, self._footer = names, words, footer
+
+    def follow(self, facts: Facts, *, stage_too: bool = True) -> None:
+        self._numbers = (
+            [numbers.fill(line, facts) for line in self.words.numbers] if self.words else []
+        )
+        self._arrange()
+        for index, name in enumerate(self.names):
+            view = self._view(index)
+            if isinstance(view, ChartView):
+                view.choose(name)
+                view.follow(facts)
+                figure = None if view.marks.faded else view.figure
+            elif stage_too:
+                figure = build.figure(name, *facts)
+                assert figure
+                figure = view.show_stage(replace(figure, title="") if self.words else figure)
+            else:
+                continue
+            if not index:
+                self.main_figure = figure
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        width, height = self.width(), self.height()
+        em = self.zoom * min(max(min(height, width) / 48, 13), 30)
+        places: tuple[Box, ...] = (Box((8, 4), (width - 8, height - 4)),)
+        lines: list[slide.TextLine] = []
+        self.formulas = []
+        if self.words:
+            plan = slide.plan(self.words, len(self.names), width, height, self.zoom)
+            written = plan.write(self.words, self._numbers)
+            em, places, self.formulas = plan.figure_em, plan.figures, written.formulas
+            lines = [*written.lines, plan.footer(self._footer, height)]
+        key = self.names, places, em, self.words
+        if lines != self.lines:
+            self.lines = lines
+            self.setAccessibleDescription(
+                " ".join("".join(t for t, _ in line.runs) for line in lines)
+            )
+            self.update(QRect(0, 0, round(places[0].lo[0]), height))
+        if key == self._arranged:
+            return
+        self._arranged = key
+        shown = [self._view(index) for index in range(len(self.names))]
+        for view, place in zip(shown, places, strict=False):
+            view.set_em(em)
+            view.setGeometry(rectangle(place).toRect())
+        for view in (self.stage, *self.charts):
+            view.setVisible(view in shown)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            for line in self.lines:
+                own, x = font(line.size, bold=line.bold), line.x
+                painter.setFont(own)
+                for words, colour in line.runs:
+                    painter.setPen(QColor(self.theme[colour]))
+                    painter.drawText(QPointF(x, line.y + 0.35 * line.size), words)
+                    x += QFontMetricsF(own).horizontalAdvance(words)
+            for tex, box in self.formulas:
+                picture = formula_picture(
+                    tex, self.theme, box.size[0], box.size[1], self.devicePixelRatioF()
+                )
+                painter.drawPixmap(round(box.lo[0]), round(box.lo[1]), picture)

@@ -1,0 +1,270 @@
+"""The export dialog, whose preview is drawn by the code that writes the file."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QFormLayout,
+    QGridLayout,
+    QLineEdit,
+    QProgressBar,
+    QWidget,
+)
+
+from pac_model import InputError, Scene
+from pac_model.keys import one_line
+from pac_model.limits import MAX_TEXT
+
+from ..export import write
+from ..export.options import Options, length
+from ..figures import FIGURES
+from ..figures.games import STAGES
+from ..figures.theme import THEME_NAMES
+from . import dialogs
+from .settings import Settings
+from .widgets import column, row, text
+from .worker import Worker
+
+FORMATS = {
+    "PDF": ".pdf",
+    "SVG": ".svg",
+    "PNG": ".png",
+    "TikZ": ".tex",
+    "GIF": ".gif",
+    "MP4": ".mp4",
+}
+SIZES = {"Column": ("8cm", ""), "Page": ("15cm", ""), "16:9 slide": ("16cm", "9cm")}
+PREVIEW = 520
+
+
+class ExportDialog(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        scene: Scene,
+        start: Options,
+        worker: Worker,
+        settings: Settings,
+        suggest: Callable[[str, str], Path],
+        tell: Callable[[str], None],
+    ) -> None:
+        super().__init__(parent)
+        dialogs.transient(self, "Export")
+        self._scene, self._start, self._worker = scene, start, worker
+        self._settings, self._suggest, self._tell = settings, suggest, tell
+        self._writing = False
+        self.combos = {
+            name: self._combo(name, items)
+            for name, items in (
+                ("Figure", list(FIGURES.values())),
+                ("Format", list(FORMATS)),
+                ("Size", [*SIZES, "Custom"]),
+                ("Dots per inch", ["300", "100", "150", "600"]),
+                ("Theme", [name.title() for name in THEME_NAMES]),
+            )
+        }
+        if start.figure != "stage":
+            self.combos["Figure"].setCurrentText(FIGURES[start.figure])
+        self.lengths = [
+            QLineEdit(
+                settings.get(f"export/{name}", default), accessibleName=name, placeholderText=hint
+            )
+            for name, default, hint in (("Width", "8cm", ""), ("Height", "", "to suit"))
+        ]
+        self.title = QLineEdit(scene.title, accessibleName="Title", maxLength=MAX_TEXT)
+        self.title.setCursorPosition(0)
+        self.clear = QCheckBox(
+            "Transparent background", checked=settings.get("export/clear", False)
+        )
+        self.layers = self._layer_boxes()
+        self.preview = text()
+        self.preview.setAccessibleName("Preview")
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.preview.setFixedSize(PREVIEW, PREVIEW)
+        self.preview.setProperty("panel", True)
+        self.note = text(muted=True, wrap=True)
+        self.progress = QProgressBar(maximum=100, visible=False, accessibleName="Progress")
+        self.buttons = dialogs.buttons(self, "Export…")
+        self._lay_out()
+
+        self._later = QTimer(self, singleShot=True, interval=120)
+        self._later.timeout.connect(self._draw_preview)
+        self.combos["Size"].textActivated.connect(self._use_size)
+        for combo in self.combos.values():
+            combo.currentTextChanged.connect(self._changed)
+        for field in self.lengths:
+            field.textEdited.connect(lambda: self.combos["Size"].setCurrentText("Custom"))
+        for field in (*self.lengths, self.title):
+            field.textChanged.connect(self._changed)
+        for box in (self.clear, *self.layers.values()):
+            box.toggled.connect(self._changed)
+        worker.progressed.connect(self._show_progress)
+        self._draw_preview()
+
+    def _combo(self, name: str, items: list[str]) -> QComboBox:
+        combo = QComboBox(accessibleName=name)
+        combo.addItems(items)
+        combo.setEditable(name == "Dots per inch")
+        combo.setCurrentText(self._settings.get(f"export/{name}", items[0]))
+        return combo
+
+    def _layer_boxes(self) -> dict[str, QCheckBox]:
+        names = STAGES[self._scene.concept].layer_names | {
+            "test": "Test points",
+            "chain": "Every link",
+        }
+        # What the last export changed from its scene is changed again.
+        chosen: dict[str, Any] = self._settings.get("export/layers", {})
+        return {
+            name: QCheckBox(words, checked=bool(chosen.get(name, name in self._scene.layers)))
+            for name, words in names.items()
+        }
+
+    def _lay_out(self) -> None:
+        form, grid = QFormLayout(), QGridLayout()
+        for name, combo in self.combos.items():
+            form.addRow(name, combo)
+            if name == "Size":
+                form.addRow("Width × height", row(self.lengths[0], text("×"), self.lengths[1]))
+        form.addRow("Title", self.title)
+        for index, box in enumerate(self.layers.values()):
+            grid.addWidget(box, index % 6, index // 6)
+        grid.setSpacing(1)
+        side = column(
+            form,
+            self.clear,
+            4,
+            text("Layers", bold=True),
+            grid,
+            None,
+            self.note,
+            self.progress,
+            self.buttons,
+        )
+        self.setLayout(row(self.preview, side, spacing=18, margin=16))
+
+    def _use_size(self, name: str) -> None:
+        for field, value in zip(self.lengths, SIZES.get(name, ()), strict=False):
+            field.setText(value)
+
+    @property
+    def suffix(self) -> str:
+        return FORMATS[self.combos["Format"].currentText()]
+
+    def choice(self) -> tuple[Scene, Options]:
+        said = {name: combo.currentText().strip() for name, combo in self.combos.items()}
+        width, height = (field.text().strip() for field in self.lengths)
+        if not said["Dots per inch"].isdecimal():
+            raise InputError("dots per inch must be a whole number")
+        options = replace(
+            self._start,
+            figure=list(FIGURES)[self.combos["Figure"].currentIndex()],
+            width=length(width),
+            height=length(height) if height else None,
+            dpi=int(said["Dots per inch"][:9]),
+            theme=said["Theme"].lower(),
+            transparent=self.clear.isChecked(),
+        )
+        layers = frozenset(name for name, box in self.layers.items() if box.isChecked())
+        return self._scene.replace(layers=layers, title=one_line(self.title.text())), options
+
+    def _changed(self) -> None:
+        self.preview.setEnabled(False)
+        self._later.start()
+
+    def _draw_preview(self) -> None:
+        try:
+            scene, options = self.choice()
+        except InputError as error:
+            self._previewed(None, str(error))
+            return
+        self.note.setText(write.scene_note(scene, self.suffix, options))
+        self.buttons.button(dialogs.Buttons.Ok).setEnabled(True)
+        longest = max(options.width, options.height or 1.1 * options.width)
+        dpi = max(round(72 * PREVIEW * self.devicePixelRatioF() * 1.5 / longest), 10)
+        self._worker.submit(self._previewed, write.render, scene, ".png", replace(options, dpi=dpi))
+
+    def _previewed(self, picture: bytes | None, problem: str) -> None:
+        if picture is None:
+            self.note.setText(problem)
+            self.buttons.button(dialogs.Buttons.Ok).setEnabled(False)
+            return
+        pixmap, ratio = QPixmap(), self.devicePixelRatioF()
+        pixmap.loadFromData(picture)
+        side = round((PREVIEW - 16) * ratio)
+        pixmap = pixmap.scaled(
+            side,
+            side,
+            Qt.AspectRatioMode.KeepAspectRatio,
+            Qt.TransformationMode.SmoothTransformation,
+        )
+        pixmap.setDevicePixelRatio(ratio)
+        self.preview.setPixmap(pixmap)
+        self.preview.setEnabled(True)
+
+    def accept(self) -> None:
+        self._later.stop()
+        try:
+            scene, options = self.choice()
+        except InputError as error:
+            self._previewed(None, str(error))
+            return
+        kinds = f"{self.combos['Format'].currentText()} (*{self.suffix})"
+        path = dialogs.choose_file(
+            self, "Export", kinds, self._suggest(scene.title, self.suffix), save=True
+        )
+        if path:
+            self._remember(scene)
+            self._set_writing(True)
+            self._worker.submit(self._written, write.export, scene, path, options)
+
+    def _remember(self, scene: Scene) -> None:
+        put = self._settings.put
+        for name, combo in self.combos.items():
+            put(f"export/{name}", combo.currentText())
+        for field in self.lengths:
+            put(f"export/{field.accessibleName()}", field.text())
+        put("export/clear", self.clear.isChecked())
+        put(
+            "export/layers",
+            {name: name in scene.layers for name in scene.layers ^ self._scene.layers},
+        )
+
+    def _set_writing(self, writing: bool) -> None:
+        """While a file is written nothing may change, since a new preview would cancel it."""
+        self._writing = writing
+        self.progress.setVisible(writing)
+        fields = [
+            *self.combos.values(),
+            *self.lengths,
+            self.title,
+            self.clear,
+            *self.layers.values(),
+        ]
+        for field in [*fields, self.buttons.button(dialogs.Buttons.Ok)]:
+            field.setEnabled(not writing)
+
+    def _show_progress(self, done: float) -> None:
+        self.progress.setValue(round(100 * done))
+
+    def _written(self, message: str | None, problem: str) -> None:
+        self._set_writing(False)
+        self.note.setText(problem)
+        if message:
+            self._tell(message)
+            super().accept()
+
+    def reject(self) -> None:
+        self._later.stop()
+        self._worker.cancel()
+        if self._writing:
+            self._written(None, "Cancelled; nothing was written.")
+        else:
+            super().reject()

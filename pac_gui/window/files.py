@@ -1,0 +1,171 @@
+"""Opening, importing and saving from the window, without ever losing unsaved work."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+
+from pac_model import InputError, Scene, save, tables
+from pac_model.files import about
+
+from ..lessons.lesson import Lesson
+from ..sources import built_in, is_figure, open_source
+from . import dialogs
+from .document import Sheet
+from .table_dialog import TableDialog
+
+if TYPE_CHECKING:
+    from .main import MainWindow
+
+MOST_RECENT = 10
+_TABLES = " ".join(f"*{suffix}" for suffix in tables.SUFFIXES)
+
+
+def own_file(source: str | Path | None) -> Path | None:
+    """The file that Save may write to: never a figure that the scene came out of."""
+    return (
+        Path(source).resolve()
+        if source and os.path.isfile(source) and not is_figure(source)
+        else None
+    )
+
+
+class Files:
+    def __init__(self, window: MainWindow) -> None:
+        self._window, self._document = window, window.document
+
+    @contextmanager
+    def _telling(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self._window.tell(str(error))
+
+    def recent(self) -> list[Path]:
+        names: list[object] = self._window.settings.get("recent", [])
+        return [Path(name) for name in names if isinstance(name, str)]
+
+    def remember(self, path: Path) -> None:
+        paths = dict.fromkeys([path.resolve(), *self.recent()])
+        self._window.settings.put("recent", [str(each) for each in paths][:MOST_RECENT])
+
+    def suggestion(self, title: str, suffix: str) -> Path:
+        """A file named after a title, in the folder last used."""
+        name = "-".join(re.findall(r"\w+", title.lower()))[:60] or "scene"
+        return next((path.parent for path in self.recent()), Path.cwd()) / f"{name}{suffix}"
+
+    def _choose(self, title: str, kinds: str) -> Path | None:
+        return dialogs.choose_file(
+            self._window, title, kinds, self.suggestion("", "").parent, save=False
+        )
+
+    def ask_to_open(self) -> None:
+        kinds = f"Scenes, lessons, figures and tables (*.toml *.pdf *.svg *.png {_TABLES});;All (*)"
+        if path := self._choose("Open", kinds):
+            self.open(path)
+
+    def ask_to_import(self) -> None:
+        if path := self._choose("Import data", f"Tables ({_TABLES});;All (*)"):
+            self.import_table(path)
+
+    def open(self, path: Path) -> None:
+        if path.suffix.lower() in tables.SUFFIXES:
+            self.import_table(path)
+            return
+        with self._telling():
+            if self.show(open_source(path), own_file(path)):
+                self.remember(path)
+
+    def open_built_in(self, name: str) -> None:
+        self.show(built_in(name), None)
+
+    def show(self, found: Scene | Lesson, path: Path | None) -> bool:
+        if isinstance(found, Lesson):
+            self._window.presenter.start(found)
+            return True
+        return self._replace(Sheet(found, found, path))
+
+    def _replace(self, sheet: Sheet) -> bool:
+        old = self._document.sheets.get(sheet.scene.concept)
+        if old and not self._release(old):
+            return False
+        self._window.reset_modes()
+        self._document.open(sheet)
+        return True
+
+    def import_table(self, path: Path) -> None:
+        with self._telling(), about(path.name):
+            self._preview(tables.read_table(path), path)
+
+    def paste(self) -> None:
+        self.receive(QGuiApplication.clipboard().mimeData())
+
+    def receive(self, data: QMimeData | None) -> None:
+        """Something pasted or dropped: a file, or the text of a table."""
+        if data and (paths := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]):
+            self.open(Path(paths[0]))
+            return
+        with self._telling(), about("Pasted text"):
+            self._preview(tables.parse_table(data.text() if data else ""), None)
+
+    def _preview(self, table: tables.Table, path: Path | None) -> None:
+        def take(scene: Scene, report: str) -> None:
+            if self._replace(Sheet(scene, saved=None)):
+                self._window.tell(report)
+
+        TableDialog(self._window, table, path, self._document.scene.game.dims, take).open()
+
+    def save(self, sheet: Sheet) -> bool:
+        return self._write(sheet, sheet.path) if sheet.path else self.save_as(sheet)
+
+    def save_as(self, sheet: Sheet) -> bool:
+        start = sheet.path or self.suggestion(sheet.scene.title, ".toml")
+        path = dialogs.choose_file(
+            self._window, "Save the scene", "Scenes (*.toml)", start, save=True
+        )
+        return path is not None and self._write(sheet, path)
+
+    def _write(self, sheet: Sheet, path: Path) -> bool:
+        with self._telling():
+            save(sheet.scene, path)
+            sheet.saved, sheet.path = sheet.scene, path
+            self.remember(path)
+            self._window.recovery.write()
+            return True
+        return False
+
+    def _release(self, sheet: Sheet) -> bool:
+        """Whether the sheet may go, once its changes are saved or given up."""
+        if not sheet.unsaved:
+            return True
+        self._window.player.pause()
+        name = (
+            sheet.path.name
+            if sheet.path
+            else sheet.scene.title or f"the {sheet.scene.concept} scene"
+        )
+        answer = dialogs.ask(
+            self._window, f"Save the changes to “{name}”?", "Save", "Discard", "Cancel"
+        )
+        return answer == "Discard" or (answer == "Save" and self.save(sheet))
+
+    def release_all(self) -> bool:
+        return all(self._release(sheet) for sheet in self._document.sheets.values())
+
+    def offer_recovery(self) -> None:
+        recovery = self._window.recovery
+        for path, sheet in recovery.abandoned().items():
+            name = sheet.scene.title or f"a {sheet.scene.concept} scene"
+            question = f"PAC Lab stopped with unsaved changes to “{name}”. Bring them back?"
+            answer = dialogs.ask(self._window, question, "Restore", "Discard", "Ask next time")
+            if answer == "Discard" or (
+                answer == "Restore" and self._replace(sheet) and recovery.write()
+            ):
+                path.unlink(missing_ok=True)

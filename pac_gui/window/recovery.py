@@ -1,0 +1,63 @@
+"""Copies of unsaved scenes, kept so that a crash or a kill loses nothing."""
+
+import contextlib
+import uuid
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from pac_model import InputError, load, save
+from pac_model.files import about
+
+from .document import Document, Sheet
+
+DELAY_MS = 400
+
+
+class Recovery(QObject):
+    def __init__(self, document: Document, folder: Path) -> None:
+        super().__init__(document)
+        self._document, self._folder, self._name = document, folder, uuid.uuid4().hex
+        self._lock = self._lock_of(self._name)
+        self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
+        self._timer.timeout.connect(self.write)
+        document.edited.connect(self._timer.start)
+
+    def _lock_of(self, name: str) -> QLockFile:
+        lock = QLockFile(str(self._folder / f"{name}.lock"))
+        lock.setStaleLockTime(0)  # stale only once its process has gone
+        return lock
+
+    def write(self) -> bool:
+        try:
+            with about("no copy can be kept in case of a crash"):
+                for game, sheet in self._document.sheets.items():
+                    path = self._folder / f"{self._name}.{game}.toml"
+                    if sheet.unsaved:
+                        self._folder.mkdir(parents=True, exist_ok=True)
+                        self._lock.tryLock(0)
+                        save(sheet.scene, path)
+                    else:
+                        path.unlink(missing_ok=True)
+        except InputError as error:
+            self._document.refused.emit(str(error))
+            return False
+        return True
+
+    def abandoned(self) -> dict[Path, Sheet]:
+        """The newest copy for each game that a PAC Lab no longer running has left."""
+        found: dict[str, tuple[Path, Sheet]] = {}
+        for path in sorted(self._folder.glob("[!.]*.toml"), key=lambda path: path.stat().st_mtime):
+            lock = self._lock_of(path.name.partition(".")[0])
+            if lock.tryLock(0):
+                lock.unlock()
+                with contextlib.suppress(InputError):
+                    scene = load(path)
+                    found[scene.concept] = path, Sheet(scene, saved=None)
+        return dict(found.values())
+
+    def close(self) -> None:
+        self._timer.stop()
+        for path in self._folder.glob(f"{self._name}.*.toml"):
+            path.unlink()
+        self._lock.unlock()

@@ -1,0 +1,122 @@
+"""The three panels beside the stage: this run, many runs, and the chance of failure."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction, QColor, QPalette
+from PySide6.QtWidgets import QMenu, QWidget
+
+from pac_model.guarantee import guarantee
+
+from ..figures.charts import runs_sentence
+from ..figures.games import STAGES
+from ..figures.text import share, verdict
+from ..figures.theme import Theme
+from ..lessons.numbers import Facts
+from ..live.lettering import font
+from .background import Background
+from .board import ChartView
+from .widgets import Fold, button, column, holding, menu_button, readout
+
+RUN_COUNTS = (1000, 10_000, 100_000, 1_000_000)
+
+
+def _details(facts: Facts) -> str:
+    run, scene = facts.run, facts.run.scene
+    stage = STAGES[scene.concept]
+    lines = [f"Mistakes on the sample: {run.mistakes:,} of {run.size:,}."]
+    if scene.shifted:
+        lines.append(f"Error under the training density: {share(run.training_error)}.")
+    elif run.mistakes:  # every learner finds a consistent hypothesis if there is one
+        lines.append(f"No {scene.concept} fits the sample.")
+    elif run.false_positive > 1e-12 and run.false_negative > 1e-12:
+        lines.append(f"False −: {share(run.false_negative)}; false +: {share(run.false_positive)}.")
+    elif guarantee(scene).by_strips:
+        count = sum(strip.box is not None for strip in run.strips)
+        lines.append(f"{stage.strip_noun.title()} hit: {sum(map(bool, run.hits))} of {count}.")
+    return "\n".join(lines)
+
+
+class Results(QWidget):
+    runs_chosen = Signal()
+
+    def __init__(self, actions: dict[str, QAction], background: Background) -> None:
+        super().__init__()
+        self._background, self._theme, self._verdict_colour = background, Theme("light"), ""
+        self.verdict, self.details = readout(bold=True), readout(2)
+        self.verdict.setFont(font(25))
+        self.verdict.setFixedHeight(33)
+        self.share, self.needed = readout(2), readout(3)
+        self.charts = {name: ChartView(name) for name in ("error", "runs", "failure")}
+        counts = QMenu(self)
+        for count in RUN_COUNTS:
+            counts.addAction(f"{count:,} runs", lambda count=count: self._choose_runs(count))
+        counts.addSeparator()
+        counts.addActions([actions["failed run"], actions["worst run"]])
+        extras = menu_button("Runs", counts), button(actions["chain"], "Every link")
+        bodies = (
+            column(self.verdict, self.details, self.charts["error"], spacing=0),
+            column(self.share, self.charts["runs"], spacing=0),
+            column(self.needed, self.charts["failure"], spacing=0),
+        )
+        self.folds = {
+            "error": Fold(actions["run panel"], "This run", holding(bodies[0])),
+            "runs": Fold(actions["runs panel"], "Many runs", holding(bodies[1]), extras[0]),
+            "failure": Fold(
+                actions["failure panel"], "Chance of failure", holding(bodies[2]), extras[1]
+            ),
+        }
+        layout = column(*self.folds.values(), None, spacing=4)
+        layout.setContentsMargins(4, 8, 12, 6)
+        for index, (name, chart) in enumerate(self.charts.items()):
+            chart.setMinimumHeight(84)
+            layout.setStretch(index, 115 if name == "error" else 100)
+        self.setLayout(layout)
+
+    def set_theme(self, theme: Theme) -> None:
+        self._theme, self._verdict_colour = theme, ""
+        for chart in self.charts.values():
+            chart.set_theme(theme)
+
+    def wants(self, name: str) -> bool:
+        return not self.isHidden() and self.folds[name].is_open
+
+    def _choose_runs(self, count: int) -> None:
+        self._background.runs = count
+        self.runs_chosen.emit()
+
+    def cycle_runs(self) -> None:
+        self._choose_runs(
+            RUN_COUNTS[(RUN_COUNTS.index(self._background.runs) + 1) % len(RUN_COUNTS)]
+        )
+
+    def follow_run(self, facts: Facts) -> None:
+        run = facts.run
+        self.verdict.setText(f"error {verdict(run.error, run.scene.epsilon)}")
+        self.details.setText(_details(facts))
+        self.folds["error"].set_title(f"This run (no. {run.scene.run:,})")
+        colour = self._theme["error" if run.failed else "hit"]
+        if colour != self._verdict_colour:
+            self._verdict_colour, palette = colour, self.verdict.palette()
+            palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
+            self.verdict.setPalette(palette)
+        if self.wants("error"):
+            self.charts["error"].follow(facts)
+
+    def follow_many(self, facts: Facts) -> None:
+        background, many, failure = self._background, facts.many, facts.failure
+        if self.wants("runs"):
+            done = f"{many.runs:,} of " if many and many.runs < background.runs else ""
+            self.folds["runs"].set_title(
+                f"{done}{background.runs:,} runs at m = {facts.run.scene.m:,}"
+            )
+            self.share.setText(runs_sentence(many) if many else "Updating…")
+            self.charts["runs"].follow(facts)
+        else:
+            self.folds["runs"].set_title("Many runs")
+        if self.wants("failure"):
+            estimate = f" From {failure.runs:,} runs." if failure and not failure.exact else ""
+            self.needed.setText(
+                failure.sentence() + estimate
+                if failure
+                else background.no_failure.capitalize() or "Updating…"
+            )
+            self.charts["failure"].follow(facts)

@@ -1,0 +1,160 @@
+"""Picking one or two columns of a table, with a preview."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QDialog,
+    QSpinBox,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from pac_model import InputError, Scene
+from pac_model.edits import scene_of_rows
+from pac_model.numerals import bare, is_number
+from pac_model.tables import HEAD, Columns, Table, read_table
+
+from . import dialogs
+from .widgets import column, row, text
+
+SHOWN_ROWS, SHOWN_COLUMNS = 30, 200
+DECIMALS = {"As the table shows": None, "Point: 1.75": "point", "Comma: 1,75": "comma"}
+
+
+class TableDialog(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        table: Table,
+        path: Path | None,
+        dims: int,
+        take: Callable[[Scene, str], None],
+    ) -> None:
+        super().__init__(parent)
+        dialogs.transient(self, f"Import {path.name}" if path else "Import the pasted table")
+        self._table, self._path, self._dims, self._take = table, path, dims, take
+        self._columns: Columns | None = None
+        self.across = QComboBox(accessibleName="Column for the x axis")
+        self.up = QComboBox(accessibleName="Column for the y axis")
+        self.sheet = QComboBox(accessibleName="Sheet")
+        self.decimal = QComboBox(accessibleName="Decimal mark")
+        self.header = QSpinBox(
+            accessibleName="Header row", maximum=min(HEAD, len(table.rows)), specialValueText="none"
+        )
+        self.preview = QTableWidget(accessibleName="The first rows", tabKeyNavigation=False)
+        self.preview.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.preview.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.report = text(bold=True, wrap=True)
+        self.buttons = dialogs.buttons(self, "Import")
+        self.decimal.addItems(list(DECIMALS))
+        self.sheet.addItems(list(table.sheets))
+        self.sheet.setCurrentText(table.sheet)
+        sheets = [text("Sheet"), self.sheet, 10] if len(table.sheets) > 1 else []
+        self.setLayout(
+            column(
+                row(
+                    text("x axis", bold=True),
+                    self.across,
+                    10,
+                    text("y axis", bold=True),
+                    self.up,
+                    None,
+                ),
+                row(
+                    *sheets,
+                    text("Header row"),
+                    self.header,
+                    10,
+                    text("Decimal mark"),
+                    self.decimal,
+                    None,
+                ),
+                self.preview,
+                self.report,
+                self.buttons,
+                spacing=10,
+                margin=14,
+            )
+        )
+        self.resize(700, 520)
+        self._show_table()
+        self.sheet.textActivated.connect(self._open_sheet)
+        self.header.valueChanged.connect(self._show_columns)
+        for combo in (self.across, self.up, self.decimal):
+            combo.activated.connect(self.read)
+
+    @property
+    def _header(self) -> int | None:
+        return self.header.value() - 1 if self.header.value() else None
+
+    def _open_sheet(self, name: str) -> None:
+        assert self._path
+        try:
+            self._table = read_table(self._path, name)
+        except (InputError, OSError) as error:
+            self._found(None, str(error))
+        else:
+            self._show_table()
+
+    def _show_table(self) -> None:
+        header = self._table.guess_header()
+        self.header.setMaximum(min(HEAD, len(self._table.rows)))
+        self.header.setValue(0 if header is None else header + 1)
+        self._show_columns()
+
+    def _show_columns(self) -> None:
+        names = self._table.names(self._header)[:SHOWN_COLUMNS]
+        first = self.header.value() + 1
+        body = self._table.body(self._header)[:HEAD]
+        rows = [(number, cells) for number, cells in enumerate(body, first) if cells][:SHOWN_ROWS]
+        self.preview.clear()
+        self.preview.setColumnCount(len(names))
+        self.preview.setRowCount(len(rows))
+        self.preview.setHorizontalHeaderLabels(names)
+        self.preview.setVerticalHeaderLabels([str(number) for number, _ in rows])
+        numbers = [0] * len(names)
+        for r, (_, cells) in enumerate(rows):
+            for c, cell in enumerate(cells[: len(names)]):
+                self.preview.setItem(r, c, QTableWidgetItem(bare(cell)[:80]))
+                numbers[c] += is_number(cell)
+        self.preview.resizeColumnsToContents()
+        likely = [index for index, count in enumerate(numbers) if 2 * count > len(rows)] or [0]
+        self.across.clear()
+        self.up.clear()
+        self.across.addItems(names)
+        self.up.addItems(["none: a threshold", *names])
+        self.across.setCurrentIndex(likely[0])
+        self.up.setCurrentIndex(likely[1] + 1 if len(likely) > 1 and self._dims == 2 else 0)
+        self.read()
+
+    def read(self) -> None:
+        indices = [i for i in (self.across.currentIndex(), self.up.currentIndex() - 1) if i >= 0]
+        try:
+            if not indices:
+                raise InputError("this header row is empty")
+            columns = self._table.columns_at(
+                self._header, indices, DECIMALS[self.decimal.currentText()]
+            )
+        except InputError as error:
+            self._found(None, str(error))
+        else:
+            self._found(columns, columns.report())
+
+    def _found(self, columns: Columns | None, report: str) -> None:
+        self._columns = columns
+        self.report.setText(report[:1].upper() + report[1:])
+        self.buttons.button(dialogs.Buttons.Ok).setEnabled(columns is not None)
+
+    def accept(self) -> None:
+        assert self._columns
+        try:
+            scene = scene_of_rows(self._columns.values, self._columns.names)
+        except InputError as error:
+            self._found(None, str(error))
+            return
+        super().accept()
+        self._take(scene, self._columns.report())
