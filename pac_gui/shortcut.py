@@ -7,8 +7,8 @@ from pathlib import Path
 from pac_model.files import about
 
 
-def icon_file(suffix: str) -> str:
-    return str(resources.files("pac_model.resources.icons") / f"pac-lab{suffix}")
+def icon_file(name: str) -> Path:
+    return Path(str(resources.files("pac_model.resources.icons") / name))
 
 
 def add_to_menu() -> str:
@@ -23,7 +23,7 @@ def add_to_menu() -> str:
             executable=f'"{sys.executable}"' if linux else None,
             name="PAC Lab",
             description="See PAC learning at work",
-            icon=icon_file(".svg" if linux else ".ico"),
+            icon=str(icon_file("pac-lab.svg" if linux else "pac-lab.ico")),
             working_dir=str(Path(__file__).parent.parent),
             terminal=False,
             desktop=mac,  # macOS has no menu to add to

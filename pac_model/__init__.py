@@ -17,8 +17,21 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
-    *("Box", "Cells", "Gaussian", "InputError", "Points", "Run", "Scene", "Uniform"),
-    *("bound", "curve", "dumps", "load", "loads", "save", "trials"),
+    "Box",
+    "Cells",
+    "Gaussian",
+    "InputError",
+    "Points",
+    "Run",
+    "Scene",
+    "Uniform",
+    "bound",
+    "curve",
+    "dumps",
+    "load",
+    "loads",
+    "save",
+    "trials",
 ]
 
 

@@ -25,7 +25,7 @@ class Sieve:
 
     @cached_property
     def _floors(self) -> Floats:
-        """For each side and each cell of uniform numbers, the least depth a sample there can have."""
+        """For each side and each cell of uniform numbers, the least depth of a sample there."""
         scene, dims = self.scene, self.scene.game.dims
         cells = 1 << SIEVE_BITS
         ticks = np.linspace(0, 1, cells + 1)

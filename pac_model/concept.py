@@ -36,9 +36,8 @@ class Side:
     def within(self, points: Floats, depth: float, *, closed: bool) -> Flags:
         """Which points are no deeper than this."""
         values, limit = points[self.axis], self.sign * depth
-        if self.sign > 0:
-            return values <= limit if closed else values < limit  # type: ignore[no-any-return]
-        return values >= limit if closed else values > limit  # type: ignore[no-any-return]
+        lesser, greater = (values, limit) if self.sign > 0 else (limit, values)
+        return np.asarray(lesser <= greater if closed else lesser < greater, dtype=bool)
 
 
 class Concept(ABC):

@@ -26,8 +26,8 @@ def split_errors(scene: Scene, hypotheses: Floats, density: Mixture | None = Non
 
 
 def errors(scene: Scene, hypotheses: Floats) -> Floats:
-    return split_errors(scene, hypotheses).sum(axis=0)  # type: ignore[no-any-return]
+    return np.asarray(split_errors(scene, hypotheses).sum(axis=0), dtype=float)
 
 
 def fails(error: Floats | float, epsilon: float) -> Flags:
-    return np.greater(error, epsilon + TIE)  # type: ignore[no-any-return]
+    return np.greater(error, epsilon + TIE)

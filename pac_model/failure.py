@@ -120,7 +120,7 @@ class _Plan:
     def _count_fits(self, runs: range) -> Steps[Ints]:
         boxes = yield from fit_each(self.scene, runs, self.ms.tolist())
         failed = fails(errors(self.scene, boxes), self.scene.epsilon)
-        return failed.reshape(len(runs), -1).sum(axis=0)  # type: ignore[no-any-return]
+        return np.asarray(failed.reshape(len(runs), -1).sum(axis=0), dtype=np.int64)
 
     def add(self, failures: Ints) -> float:
         self._failures += failures

@@ -64,7 +64,7 @@ class Keys:
         return InputError(f"{self.path}{key} must be {wanted}{found}")
 
     def number(self, key: str, default: float | None = None) -> float:
-        value = self.values.get(key, default)
+        value: Any = self.values.get(key, default)
         if type(value) not in (int, float) or not abs(value) <= MAX_COORDINATE:
             raise self.refuse(key, "a finite number")
         return float(value)
@@ -104,7 +104,7 @@ class Keys:
     def array(self, key: str, wanted: str) -> Floats:
         """A number, a list of numbers, or a list of equally long lists of numbers."""
         value = self.values.get(key)
-        flat = value if isinstance(value, list) else [value]
+        flat: list[Any] = value if isinstance(value, list) else [value]
         if flat and all(isinstance(row, list) for row in flat):
             if len(set(map(len, flat))) > 1:
                 raise self.refuse(key, wanted)

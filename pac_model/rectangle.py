@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from decimal import Decimal, localcontext
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -71,7 +72,7 @@ class Rectangle(Concept):
 
         def chances(first: int, last: int) -> Floats:
             terms = binomial_head(scene.visible_epsilon, np.arange(first, last + 1.0))
-            return np.clip(np.dot(weights, terms), 0, 1)  # type: ignore[no-any-return]
+            return np.asarray(np.clip(np.dot(weights, terms), 0, 1), dtype=float)
 
         return chances
 
@@ -110,5 +111,5 @@ def _failure_weights(mass: float, epsilon: float) -> list[float]:
         weights = []
         for j in range(4):
             weights.append(float(values[0] / t * ((p - e) / e) ** j))
-            values = [b - a for a, b in zip(values, values[1:], strict=False)]
+            values = [b - a for a, b in pairwise(values)]
         return weights

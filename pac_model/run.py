@@ -22,7 +22,7 @@ LONGEST_STRETCH = 1 << 16  # small enough to stay in the processor's cache
 class Run:
     """The samples, hypothesis and error of a scene.
 
-    `earlier` changes no result. If it is the same run at a smaller m, only the new samples are read.
+    `earlier` changes no result. If it is the same run at a smaller m, only new samples are read.
     """
 
     def __init__(self, scene: Scene, earlier: Run | None = None) -> None:

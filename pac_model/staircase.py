@@ -51,7 +51,7 @@ class Staircase:
     def _areas(self, some: slice) -> Floats:
         left, right = self.left[:, some, None], self.right
         height = np.minimum(left[2], right[2]) - np.maximum(left[1], right[1])
-        return (right[0] - left[0]) * height  # type: ignore[no-any-return]
+        return np.asarray((right[0] - left[0]) * height, dtype=float)
 
     def outline(self) -> Floats:
         """The corners (2, n) of the union of all consistent rectangles."""

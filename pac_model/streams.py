@@ -7,6 +7,7 @@ come in one draw, and any run alone by a jump.
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,7 +53,7 @@ class Stream:
         if length < LONGEST_CHUNK:
             return self.words(first, span, start, length).reshape(span, -1)[runs - first].ravel()
         cuts = [0, *(np.flatnonzero(np.diff(runs) > 1) + 1).tolist(), len(runs)]
-        pieces = zip(cuts, cuts[1:], strict=False)
+        pieces = pairwise(cuts)
         return np.concatenate([self.words(int(runs[a]), b - a, start, length) for a, b in pieces])
 
 

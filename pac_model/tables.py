@@ -22,6 +22,7 @@ from .numerals import Cell, bare, is_number
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS)
 HEAD = 200  # the header must be among this many rows
+UNCLEAR = "may have a decimal mark or a thousands separator; give --decimal point or comma"
 TOO_LONG = f"too many rows; the limit is {MAX_COUNT:,}"
 
 
@@ -122,7 +123,7 @@ class Table:
                 )
         values = np.array([self._numbers(body, i, names[i], first, decimal) for i in indices])
         missing = np.isnan(values).any(axis=0)
-        left_out = sum(any(map(bare, body[i])) for i in np.flatnonzero(missing))
+        left_out = sum(any(map(bare, body[i])) for i in np.flatnonzero(missing).tolist())
         if missing.all():
             raise InputError(f"no row has a number for {' and '.join(names[i] for i in indices)}")
         if (~missing).sum() > MAX_COUNT:
@@ -148,8 +149,7 @@ class Table:
             mark, other = ",." if self.delimiter == ";" else ".,"
             for cell in distinct:
                 if isinstance(cell, str) and other in cell and is_number(cell):
-                    raise refuse(cell, "may hold a decimal mark or a thousands separator; "
-                                 "say which the decimal mark is (--decimal point or comma)")  # fmt: skip
+                    raise refuse(cell, UNCLEAR)
         numbers = {cell: numerals.read(cell, mark) for cell in distinct}
         for cell, number in numbers.items():
             if number is None:

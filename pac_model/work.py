@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
-from typing import TypeVar
+from typing import TypeVar, cast
 
 T = TypeVar("T")
 #: Yields between small pieces of work, and returns the result.
@@ -18,7 +18,7 @@ def finish(steps: Steps[T], cancelled: Event | None = None) -> T:
         try:
             next(steps)
         except StopIteration as stop:
-            return stop.value  # type: ignore[no-any-return]
+            return cast("T", stop.value)
     raise InterruptedError
 
 

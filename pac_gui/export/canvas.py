@@ -99,12 +99,12 @@ class Page:
 
     def text(self, text: str, x: float, y: float, size: float, colour: str, **style: Any) -> Text:
         """Plain text, by the middle of its line, unless `parse_math` is set."""
-        upright = not style.get("rotation")
+        upright, style = not style.get("rotation"), {"ha": "center", "parse_math": False, **style}
         return Text(
             x + (0 if upright else 0.35 * size),
             y + (0.35 * size if upright else 0),
             text,
-            **{"ha": "center", "parse_math": False} | style,
+            **style,
             color=self.theme[colour],
             fontsize=size,
             fontfamily=_families(text),

@@ -18,62 +18,14 @@ from .options import PRINT_WEIGHT
 from .vector import MOST_MARKERS, bands, printed_labels, simplified, split_samples
 
 _MARKS = {"o": "*", "+": "+", "_": "-", "x": "x", "s": "square*", "D": "square*", "^": "triangle*"}
-_GREEK = dict(
-    zip(
-        "αβγδεζηθικλμµνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ≤≥≠≈−×·±→∞ℓ",
-        [
-            "alpha",
-            "beta",
-            "gamma",
-            "delta",
-            "varepsilon",
-            "zeta",
-            "eta",
-            "theta",
-            "iota",
-            "kappa",
-            "lambda",
-            "mu",
-            "mu",
-            "nu",
-            "xi",
-            "pi",
-            "rho",
-            "sigma",
-            "tau",
-            "upsilon",
-            "varphi",
-            "chi",
-            "psi",
-            "omega",
-            "Gamma",
-            "Delta",
-            "Theta",
-            "Lambda",
-            "Xi",
-            "Pi",
-            "Sigma",
-            "Phi",
-            "Psi",
-            "Omega",
-            "leq",
-            "geq",
-            "neq",
-            "approx",
-            "mathord-",
-            "times",
-            "cdot",
-            "pm",
-            "to",
-            "infty",
-            "ell",
-        ],
-        strict=True,
-    )
+_SYMBOLS = (
+    "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu µmu νnu ξxi "
+    "πpi ρrho σsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi "
+    "ΣSigma ΦPhi ΨPsi ΩOmega ≤leq ≥geq ≠neq ≈approx −mathord- ×times ·cdot ±pm →to ∞infty ℓell"
 )
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "%&$#_{}"}
-    | {character: f"$\\{name}$" for character, name in _GREEK.items()}
+    | {entry[0]: f"$\\{entry[1:]}$" for entry in _SYMBOLS.split()}
     | {character: f"${character}$" for character in "<>|"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {'"': r"\texttt{\char34}", "`": r"\texttt{\char18}", "′": "$'$", "✓": r"\checkmark{}"}
@@ -85,11 +37,8 @@ _SCRIPTS = str.maketrans(_RAISED + _LOWERED, "+-0123456789" * 2)
 def escape(text: str) -> str:
     """Plain text that LaTeX prints as it was typed."""
     text = re.sub(r"([-'])(?=\1)", r"\1{}", text.translate(_ESCAPES))
-    for sign, digits in (("^", _RAISED), ("_", _LOWERED)):
-        text = re.sub(
-            f"[{digits}]+", lambda m, s=sign: f"${s}{{{m[0].translate(_SCRIPTS)}}}$", text
-        )  # type: ignore[misc]
-    return text
+    text = re.sub(f"[{_RAISED}]+", lambda run: f"$^{{{run[0].translate(_SCRIPTS)}}}$", text)
+    return re.sub(f"[{_LOWERED}]+", lambda run: f"$_{{{run[0].translate(_SCRIPTS)}}}$", text)
 
 
 def tikz(figure: Figure, frame: Frame, theme: Theme, *, transparent: bool) -> str:
@@ -163,7 +112,8 @@ class _Picture:
         elif markers or style.opacity < 1:
             options.append("fill opacity=0" if markers else f"draw opacity={style.opacity:g}")
         if style.hatch and style.fill:
-            lines = f"angle={45 * style.hatch}, distance={HATCH_GAP * em:.2f}pt, line width={HATCH_WIDTH * em:.2f}pt"
+            lines = f"angle={45 * style.hatch}, distance={HATCH_GAP * em:.2f}pt"
+            lines += f", line width={HATCH_WIDTH * em:.2f}pt"
             hatch = f"pattern={{Lines[{lines}]}}, pattern color={self.colour(style.fill)}"
             options.append(f"postaction={{{hatch}, fill opacity=1}}")
         if markers:
@@ -211,13 +161,14 @@ class _Picture:
         box = corners(view)
         edge = box if self.figure.boxed else box[:, [0, 1] if self.figure.y.hidden else [3, 0, 1]]
         yield rf"\draw[pac axis] {self.path([edge], closed=self.figure.boxed)};"
-        for x, text in frame.x_ticks:
-            yield rf"\draw[pac axis] {self.at(x, view.lo[1])} -- ++(0pt,-{tick}) node[pac tick, below] {{{escape(text)}}};"
-        for y, text in frame.y_ticks:
-            yield rf"\draw[pac axis] {self.at(view.lo[0], y)} -- ++(-{tick},0pt) node[pac tick, left] {{{escape(text)}}};"
+        marks = [(self.at(x, view.lo[1]), f"0pt,-{tick}", "below", t) for x, t in frame.x_ticks]
+        marks += [(self.at(view.lo[0], y), f"-{tick},0pt", "left", t) for y, t in frame.y_ticks]
+        for at, step, side, text in marks:
+            yield rf"\draw[pac axis] {at} -- ++({step}) node[pac tick, {side}] {{{escape(text)}}};"
         for caption in frame.captions:
             options = f"text={self.colour(caption.colour)}" + ", rotate=90" * (not caption.upright)
-            yield rf"\node[{options}] at {self.on_page(caption.x, caption.y)} {{{escape(caption.text)}}};"
+            at = self.on_page(caption.x, caption.y)
+            yield rf"\node[{options}] at {at} {{{escape(caption.text)}}};"
 
     def labels(self) -> Iterator[str]:
         for label, box in printed_labels(self.figure, self.frame):
@@ -248,7 +199,7 @@ class _Picture:
         styles = {
             "axis": "draw=pacAxis, line width=0.5pt",
             "tick": r"text=pacMuted, inner sep=2pt, font=\fontsize{8}{10}\selectfont",
-            "label": "fill=pacPaper, fill opacity=0.6, text opacity=1, inner sep=0.8pt, rounded corners=2pt",
+            "label": "fill=pacPaper, fill opacity=0.6, text opacity=1, inner sep=0.8pt",
         } | self.roles
         lines = [
             r"% Made by PAC Lab. Needs \usepackage{tikz}; then \input this file.",
@@ -259,7 +210,8 @@ class _Picture:
                 rf"\definecolor{{{self.colour(name)}}}{{HTML}}{{{self.theme[name][1:].upper()}}}%"
                 for name in sorted(self.colours)
             ),
-            rf"\begin{{tikzpicture}}[x={x}, y={y}, even odd rule, font=\fontsize{{9}}{{11}}\selectfont,",
+            rf"\begin{{tikzpicture}}[x={x}, y={y}, even odd rule,",
+            r"  font=\fontsize{9}{11}\selectfont,",
             *(f"  pac {name}/.style={{{options}}}," for name, options in styles.items()),
             "]",
             *(

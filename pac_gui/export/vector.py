@@ -47,7 +47,7 @@ def printed_labels(figure: Figure, frame: Frame) -> list[Placed]:
 
 
 def simplified(path: Floats, frame: Frame, tolerance: float) -> Floats:
-    """The path without the points that stray less than `tolerance` on the page (Douglas–Peucker)."""
+    """The path without points that stray less than `tolerance` on the page (Douglas–Peucker)."""
     path = frame.near(path)
     if path.shape[1] <= 5:
         return path

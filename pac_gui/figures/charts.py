@@ -81,7 +81,7 @@ def runs_sentence(trials: Trials) -> str:
     low, high = trials.interval
     failed = f"{percent(trials.failures / trials.runs)} end" if trials.failures else "None ends"
     delta = percent(trials.scene.delta)
-    return f"{failed} above ε (95% interval {percent(low)} to {percent(high)}); δ is {delta}."
+    return f"{failed} above ε, where δ is {delta}. 95% interval: {percent(low)} to {percent(high)}."
 
 
 def runs_chart(trials: Trials, run: Run) -> Figure:
@@ -144,7 +144,7 @@ def failure_chart(curve: Curve, *, every_link: bool) -> Figure:
     if curve.exact and not curve.failure.any():
         labels.append(Label("curve", "this density never fails", [(*view.lo, 1, 1)]))
     else:
-        labels.append(Label("curve", name, _along(truth, view, 0.8, -1), avoids_lines=True))
+        labels.append(Label("curve", name, _along(truth, view, 0.8, -1), shy=True))
 
     links = [
         ("exponential", "bound", formulas[2], 0.5, 1),
@@ -160,9 +160,7 @@ def failure_chart(curve: Curve, *, every_link: bool) -> Figure:
             line = path(thinned(len(chances)), chances[thinned(len(chances))])
             marks.append(Line(role, [line]))
             size = 1.15 if text.startswith("$") else 1.0
-            labels.append(
-                Label(role, text, _along(line, view, start, way), size, avoids_lines=True)
-            )
+            labels.append(Label(role, text, _along(line, view, start, way), size, shy=True))
     marks.append(Line("curve", pieces))
     return Figure(
         view,
@@ -193,7 +191,7 @@ def sample_size_chart(scene: Scene) -> Figure:
     for role, delta, path in zip(("curve", "worst", "union"), deltas, paths, strict=True):
         marks.append(Line(role, [path]))
         spots = _along(path, view, 0.8, -1 if role == "curve" else 1)
-        labels.append(Label(role, f"$δ$ = {number(delta)}", spots, avoids_lines=True))
+        labels.append(Label(role, f"$δ$ = {number(delta)}", spots, shy=True))
     x, size = 1 / scene.epsilon, proof.sample_size(scene.epsilon, scene.delta)
     marks.append(Dots("now", np.array([[x], [float(size)]]), 1.3))
     words = f"The lecture's sample size grows in step with 1/ε, and is {count(size)} here."

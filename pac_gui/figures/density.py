@@ -31,8 +31,10 @@ def _split(density: Mixture, view: Box, most: int, cells: int) -> tuple[Floats, 
 
 def _dot_scales(masses: Floats) -> Floats:
     """Area in proportion to mass, and smaller when there are many."""
-    return np.sqrt(masses / masses.max(initial=1e-300)) * np.clip(
-        4 / (len(masses) + 1) ** 0.45, 0.3, 1
+    return np.asarray(
+        np.sqrt(masses / masses.max(initial=1e-300))
+        * np.clip(4 / (len(masses) + 1) ** 0.45, 0.3, 1),
+        dtype=float,
     )
 
 
@@ -41,7 +43,9 @@ def shades(heights: Floats) -> Floats:
     peak = heights.max()
     if peak <= 0:
         return heights
-    return (np.maximum(heights, 0) / peak) ** 0.7 * (0.44 - 0.34 * heights.mean() / peak)
+    return np.asarray(
+        (np.maximum(heights, 0) / peak) ** 0.7 * (0.44 - 0.34 * heights.mean() / peak), dtype=float
+    )
 
 
 def contours(values: Floats, view: Box, levels: Floats) -> list[list[Floats]]:

@@ -157,18 +157,16 @@ def _frame(
 
 
 def place_labels(figure: Figure, frame: Frame) -> list[Placed]:
-    """Each label inside the frame and clear of those before it; dropped only if there is no room."""
+    """Each label inside the frame and clear of those before it; dropped if there is no room."""
     placed: list[Placed] = []
-    lines = (
-        _line_points(figure, frame) if any(each.avoids_lines for each in figure.labels) else None
-    )
+    lines = _obstacles(figure, frame) if any(each.shy for each in figure.labels) else None
     for label in figure.labels:
         rows = [label.text]
         options = _options(label, frame, rows)
         if label.breaks and options and not frame.box.covers(options[0]):
             rows = label.text.rsplit(" ", 1)
             options = _options(label, frame, rows)
-        if lines is not None and label.avoids_lines:
+        if lines is not None and label.shy:
             options.sort(key=lambda box: int(box.contains(lines).sum()))
         for box in _candidates(options, frame):
             if frame.box.covers(box) and not any(box.meet(other) for _, other in placed):
@@ -204,7 +202,10 @@ def _candidates(options: list[Box], frame: Frame) -> Iterator[Box]:
             yield moved(options[0], (dx * step, dy * step), frame.box)
 
 
-def _line_points(figure: Figure, frame: Frame) -> Floats:
+def _obstacles(figure: Figure, frame: Frame) -> Floats:
+    if figure.obstacles is not None:
+        centres = frame.to_page(*figure.obstacles)
+        return np.hstack([centres + frame.em * np.array([[dx], [0]]) for dx in (-0.5, 0.5)])
     found = [np.empty((2, 0))]
     marks = figure.backdrop or figure.marks  # labels stay put while a marker moves over a backdrop
     for path in (path for mark in marks if isinstance(mark, Line) for path in mark.paths):

@@ -9,8 +9,8 @@ import numpy as np
 
 from pac_model.box import Box, Flags, Floats
 
-#: A point, and the direction (each of −1, 0, 1) in which a label lies from it.
-Spot = tuple[float, float, int, int]
+#: x and y, then the direction (each of −1, 0, 1) in which a label lies from that point.
+Spot = tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ class Label:
     text: str
     spots: Sequence[Spot]
     size: float = 1.0
-    avoids_lines: bool = False
+    shy: bool = False  # prefers the spot with the fewest lines and obstacles under it
     breaks: bool = False  # may put its last word on a second line
 
 
@@ -97,6 +97,7 @@ class Figure:
     description: str = ""
     aspect: float = 0.62  # height over width; kept on screen only if 1
     boxed: bool = False
+    obstacles: Floats | None = None  # points for shy labels to avoid, in place of the lines
 
 
 def corners(box: Box) -> Floats:

@@ -65,10 +65,10 @@ class RectangleStage(Stage):
             around = [(0, 1), (1, 1), (1, 0), (0, 0)]
             spots = [
                 (*seen.at(x, y), way * (2 * x - 1), way * (2 * y - 1))
-                for way in ((-1, 1) if inside else (1, -1))
+                for way in ((-1,) if inside else (1, -1))
                 for x, y in around[first:] + around[:first]
             ]
-            self.labels.append(Label(role, text, spots, NAME_SIZE))
+            self.labels.append(Label(role, text, spots, NAME_SIZE, shy=inside))
 
     def _roomy(self, box: Box) -> bool:
         return all(own > 0.13 * whole for own, whole in zip(box.size, self.view.size, strict=True))

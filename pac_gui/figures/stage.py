@@ -15,7 +15,8 @@ from pac_model.strips import Strip
 from .marks import Axis, Dots, Figure, Label, Mark, Samples, marker_scale
 from .text import number, percent, share, verdict
 
-CROWD = 3000  # above this many, samples go under the regions and lose their rings
+FEW = 80  # up to this many, names step aside for samples
+CROWD = 3000  # above this many, samples go under the regions
 
 
 class Stage(ABC):
@@ -79,6 +80,7 @@ class Stage(ABC):
             self.description(),
             aspect,
             boxed=not y.hidden,
+            obstacles=np.array(self.on_plane(self.run.points[:, : FEW * (self.run.size <= FEW)])),
         )
 
     def draw_samples(self) -> None:

@@ -116,11 +116,12 @@ def font_file(name: str) -> Path:
 def marker_outline(marker: str) -> list[list[tuple[float, float]]]:
     """The strokes of any marker but the circle, in a square of side 1 with y up."""
     h = 0.5
-    return {
+    outlines: dict[str, list[list[tuple[float, float]]]] = {
         "+": [[(-h, 0), (h, 0)], [(0, -h), (0, h)]],
-        "_": [[(-h, 0.0), (h, 0.0)]],
+        "_": [[(-h, 0), (h, 0)]],
         "x": [[(-h, -h), (h, h)], [(-h, h), (h, -h)]],
         "s": [[(-h, -h), (h, -h), (h, h), (-h, h)]],
         "D": [[(0, -h), (h, 0), (0, h), (-h, 0)]],
         "^": [[(-h, -h), (h, -h), (0, h)]],
-    }[marker]
+    }
+    return outlines[marker]

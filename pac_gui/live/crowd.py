@@ -15,7 +15,7 @@ from pac_model.box import Box
 from ..figures import stamps
 from ..figures.marks import Samples, marker_scale
 from ..figures.stage import CROWD
-from .painting import Brushes, rectangle
+from .painting import Brushes, as_image, rectangle
 
 STRETCH = 1 << 16
 
@@ -71,7 +71,7 @@ class SampleLayer:
             for positive in (False, True):
                 own = pixels if samples.positive_in else pixels.compress(labels == positive, axis=1)
                 ink = stamps.ink(brushes.theme, positive=positive)
-                stamps.stamp(self._pictures[-positive], *own, arm=arm, value=ink, positive=positive)
+                stamps.stamp(self._pictures[-positive], own[0], own[1], arm, ink, positive=positive)
         self._stamped = len(samples.x)
 
     def _show(self, samples: Samples, brushes: Brushes) -> None:
@@ -88,9 +88,7 @@ class SampleLayer:
         for pixels, clip in zip(
             self._pictures, (QRegion(whole).subtracted(inside), inside), strict=False
         ):
-            image = QImage(
-                pixels.data, *pixels.shape[::-1], QImage.Format.Format_ARGB32_Premultiplied
-            )
+            image = as_image(pixels, QImage.Format.Format_ARGB32_Premultiplied)
             image.setDevicePixelRatio(brushes.ratio)
             painter.save()
             painter.setClipRegion(clip, Qt.ClipOperation.IntersectClip)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -12,6 +13,7 @@ from pac_model.box import Box, Floats
 
 from ..figures.layout import Frame
 from ..figures.marks import Dots, Heat, Line, Region
+from ..figures.stamps import Pixels
 from ..figures.theme import HATCH_GAP, HATCH_WIDTH, STYLES, Style, Theme, marker_outline
 from .lettering import blank
 
@@ -146,7 +148,8 @@ class Brushes:
         table[:, :2] = np.rint(page.T * self.ratio) / self.ratio
         table[:, 2:] = 0, 0, side, side, 1 / self.ratio, 1 / self.ratio, 0, 1
         self.painter.setRenderHint(SMOOTH, False)
-        self.painter.drawPixmapFragments(*fragments.drawargs(), sprite)
+        arguments: list[Any] = [*fragments.drawargs(), sprite]
+        self.painter.drawPixmapFragments(*arguments)
 
     def _heat(self, heat: Heat) -> None:
         image = heat_image(heat.shades, self.theme)
@@ -156,15 +159,20 @@ class Brushes:
 
 
 @lru_cache(maxsize=4)
-def _ramp(theme: Theme) -> np.typing.NDArray[np.uint32]:
+def _ramp(theme: Theme) -> Pixels:
     red, green, blue = (
         np.rint(255 * np.array([theme.tint("density", k / 255) for k in range(256)]))
         .astype(np.uint32)
         .T
     )
-    return np.uint32(0xFF000000) | red << 16 | green << 8 | blue
+    return np.asarray(np.uint32(0xFF000000) | red << 16 | green << 8 | blue, dtype=np.uint32)
 
 
 def heat_image(shades: Floats, theme: Theme) -> QImage:
     pixels = np.ascontiguousarray(_ramp(theme)[(shades.T[::-1] * 255 + 0.5).astype(np.uint8)])
-    return QImage(pixels.data, *shades.shape, QImage.Format.Format_RGB32).copy()
+    return as_image(pixels, QImage.Format.Format_RGB32).copy()
+
+
+def as_image(pixels: Pixels, kind: QImage.Format) -> QImage:
+    """An image that shares the array's memory."""
+    return QImage(pixels.data, pixels.shape[1], pixels.shape[0], kind)

@@ -24,7 +24,7 @@ def thumbnail(parts: tuple[Part, ...], domain: Box, theme: Theme, ratio: float) 
     pixmap = blank(width, height, ratio)
     pixmap.fill(theme["paper"])
     frame = Frame(
-        view, Box((0, 0), THUMBNAIL), 4.0 if domain.dims == 2 else 5.0, THUMBNAIL, (), (), ()
+        view, Box((0, 0), THUMBNAIL), 2.8 if domain.dims == 2 else 4.5, THUMBNAIL, (), (), ()
     )
     with QPainter(pixmap) as painter:
         for mark in marks:

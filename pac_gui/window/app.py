@@ -32,7 +32,7 @@ def _explain_fatal(kind: QtMsgType, _: QMessageLogContext, message: str) -> None
     if kind == QtMsgType.QtFatalMsg:
         display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")
         print(
-            f"pac-lab: cannot open a window on display {display}; check that it is running. {ADVICE}",
+            f"pac-lab: cannot open a window on display {display}; is it running? {ADVICE}",
             file=sys.stderr,
             flush=True,
         )
@@ -65,7 +65,7 @@ def report_exceptions(window: MainWindow, log: Path) -> None:
 def application() -> QApplication:
     qInstallMessageHandler(_explain_fatal)
     made = QApplication.instance() or QApplication(["pac-lab"])
-    qInstallMessageHandler(None)  # type: ignore[arg-type]
+    qInstallMessageHandler(None)
     assert isinstance(made, QApplication)
     made.setApplicationName("pac-lab")
     made.setStyle("Fusion")

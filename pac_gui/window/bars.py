@@ -11,7 +11,7 @@ from . import changes
 from .chance import ChanceControl
 from .document import Document
 from .shaping import ShapeTool
-from .widgets import Elided, NumberField, button, holding, menu_button, row, text
+from .widgets import Elided, NumberField, button, holding, menu_button, named, row, text
 
 
 def top_bar(actions: dict[str, QAction], lists: dict[str, QMenu]) -> QFrame:
@@ -66,12 +66,13 @@ class QuickBar(QFrame):
     """What a lecturer may want to change in the middle of a slide."""
 
     def __init__(self, document: Document, actions: dict[str, QAction], parent: QWidget) -> None:
-        super().__init__(parent, objectName="quickbar")
+        super().__init__(parent)
+        self.setObjectName("quickbar")
         self.setProperty("panel", True)
         self._document, self._size = document, 0
         self.epsilon = ChanceControl(document, "epsilon", "Allowed error ε")
         self.delta = ChanceControl(document, "delta", "Failure chance δ")
-        self.density = QComboBox(accessibleName="Density", placeholderText="Density")
+        self.density = named(QComboBox(placeholderText="Density"), "Density")
         self.density.textActivated.connect(lambda name: changes.choose_density(document, name))
         back, forward, again, leave = (
             button(actions[name]) for name in ("back", "forward", "new run", "leave")

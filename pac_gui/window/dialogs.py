@@ -22,7 +22,7 @@ from pac_model.limits import MAX_TEXT
 from ..live.lettering import font
 from .document import Document
 from .style import TEXT_PIXELS
-from .widgets import text
+from .widgets import named, text
 
 Buttons = QDialogButtonBox.StandardButton
 #: The commands on the sheet of keys. The menus list the rest.
@@ -93,8 +93,8 @@ def edit_labels(parent: QWidget, document: Document) -> None:
     names = {"title": "Title", "x_label": "x axis", "y_label": "y axis"}
     form, fields = QFormLayout(dialog), {}
     for key in list(names)[: scene.game.dims + 1]:
-        fields[key] = QLineEdit(getattr(scene, key), maxLength=MAX_TEXT, minimumWidth=340)
-        fields[key].setAccessibleName(names[key])
+        fields[key] = named(QLineEdit(getattr(scene, key), maxLength=MAX_TEXT), names[key])
+        fields[key].setMinimumWidth(340)
         form.addRow(names[key], fields[key])
     form.addRow(buttons(dialog, "OK"))
     dialog.accepted.connect(

@@ -29,7 +29,7 @@ from ..figures.games import STAGES
 from ..figures.theme import THEME_NAMES
 from . import dialogs
 from .settings import Settings
-from .widgets import column, row, text
+from .widgets import check_box, column, named, row, text
 from .worker import Worker
 
 FORMATS = {
@@ -73,14 +73,12 @@ class ExportDialog(QDialog):
         if start.figure != "stage":
             self.combos["Figure"].setCurrentText(FIGURES[start.figure])
         self.lengths = [
-            QLineEdit(
-                settings.get(f"export/{name}", default), accessibleName=name, placeholderText=hint
-            )
+            named(QLineEdit(settings.get(f"export/{name}", default), placeholderText=hint), name)
             for name, default, hint in (("Width", "8cm", ""), ("Height", "", "to suit"))
         ]
-        self.title = QLineEdit(scene.title, accessibleName="Title", maxLength=MAX_TEXT)
+        self.title = named(QLineEdit(scene.title, maxLength=MAX_TEXT), "Title")
         self.title.setCursorPosition(0)
-        self.clear = QCheckBox(
+        self.clear = check_box(
             "Transparent background", checked=settings.get("export/clear", False)
         )
         self.layers = self._layer_boxes()
@@ -90,7 +88,8 @@ class ExportDialog(QDialog):
         self.preview.setFixedSize(PREVIEW, PREVIEW)
         self.preview.setProperty("panel", True)
         self.note = text(muted=True, wrap=True)
-        self.progress = QProgressBar(maximum=100, visible=False, accessibleName="Progress")
+        self.progress = named(QProgressBar(maximum=100), "Progress")
+        self.progress.hide()
         self.buttons = dialogs.buttons(self, "Export…")
         self._lay_out()
 
@@ -109,7 +108,7 @@ class ExportDialog(QDialog):
         self._draw_preview()
 
     def _combo(self, name: str, items: list[str]) -> QComboBox:
-        combo = QComboBox(accessibleName=name)
+        combo = named(QComboBox(), name)
         combo.addItems(items)
         combo.setEditable(name == "Dots per inch")
         combo.setCurrentText(self._settings.get(f"export/{name}", items[0]))
@@ -123,7 +122,7 @@ class ExportDialog(QDialog):
         # What the last export changed from its scene is changed again.
         chosen: dict[str, Any] = self._settings.get("export/layers", {})
         return {
-            name: QCheckBox(words, checked=bool(chosen.get(name, name in self._scene.layers)))
+            name: check_box(words, checked=bool(chosen.get(name, name in self._scene.layers)))
             for name, words in names.items()
         }
 

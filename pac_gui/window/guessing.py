@@ -43,12 +43,13 @@ class GuessTool(BoxTool):
 
     def outcome(self) -> str:
         if not self.revealed:
-            return f"{self.document.scene.m:,} samples of a hidden target. Drag your guess, then reveal."
+            return "The target is hidden. Draw samples, drag your guess, then reveal."
         run = self.document.run
         own = float(errors(run.scene, self.guess.array)[0])
         digits = next((d for d in range(3, 12) if share(own, d) != share(run.error, d)), 0)
         winner = "A tie." if not digits else "You win." if own < run.error else "The learner wins."
-        return f"Your error {share(own, digits or 3)}; the learner's {share(run.error, digits or 3)}. {winner}"
+        yours, its = (share(error, digits or 3) for error in (own, run.error))
+        return f"Your error is {yours}, the learner's {its}. {winner}"
 
     def boxes(self) -> list[tuple[Box, Box, Put]]:
         def put(box: Box, _: object) -> None:

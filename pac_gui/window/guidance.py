@@ -71,3 +71,10 @@ def free_words(window: MainWindow) -> Words:
     return Words(
         scene.title or f"Learning a {scene.concept}", (), (tex,) if tex else (), tuple(lines)
     )
+
+
+def title(window: MainWindow) -> str:
+    sheet, lesson = window.document.sheet, window.presenter.lesson
+    name = lesson.title if lesson else sheet.path.name if sheet.path else sheet.scene.title
+    mark = "• " if sheet.unsaved and not window.document.borrowed else ""
+    return f"{mark}{name or 'Untitled'} – PAC Lab".replace("[*]", "[*][*]")  # Qt's own placeholder

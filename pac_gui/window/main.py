@@ -32,6 +32,7 @@ from .results import Results
 from .settings import Settings
 from .shaping import ShapeTool
 from .sidebar import Sidebar
+from .stage_view import StageView
 from .tools import PaintTool, PlaceTool, TargetTool
 from .transport import Transport
 from .widgets import Banner, NumberField, OwnKeys, column, holding, row
@@ -41,6 +42,18 @@ PANELS = {"run panel": True, "runs panel": True, "failure panel": False}
 
 class MainWindow(QMainWindow):
     """`home` is the folder for settings and for copies of unsaved work."""
+
+    document: Document
+    player: Player
+    files: Files
+    exports: Exports
+    picker: Picker
+    painter: PaintTool
+    presenter: Presenter
+    menus: Menus
+    results: Results
+    stage: StageView
+    theme: Theme
 
     def __init__(
         self, scene: Scene, path: Path | None, home: Path, theme: str | None = None
@@ -84,9 +97,10 @@ class MainWindow(QMainWindow):
             self.sidebar, column(self.tool_bar, self.board, spacing=0), self.results, spacing=0
         )
         middle.setStretch(1, 1)
-        self.setCentralWidget(holding(column(self.top_bar, middle, self.transport, spacing=0)))
+        self._body = holding(column(self.top_bar, middle, self.transport, spacing=0))
+        self.setCentralWidget(self._body)
         self.banner = Banner(self)
-        self.setWindowIcon(QIcon(icon_file(".svg")))
+        self.setWindowIcon(QIcon(str(icon_file("pac-lab.svg"))))
         self.setAcceptDrops(True)
         self.setMinimumSize(960, 620)
 
@@ -131,7 +145,7 @@ class MainWindow(QMainWindow):
 
     def refresh(self) -> None:
         """Show the current scene everywhere."""
-        scene, step = self.document.run.scene, self.presenter.step
+        scene = self.document.run.scene
         self._show_chrome()
         self._choose_board()
         wanted = {*self.board.names, *(self.board.words.names() if self.board.words else ())}
@@ -156,13 +170,7 @@ class MainWindow(QMainWindow):
         if not self.transport.isHidden():
             self.transport.follow(scene)
             self.tool_bar.follow(*guidance.hint(self))
-        sheet, lesson = self.document.sheet, self.presenter.lesson
-        name = lesson.title if lesson and step else sheet.path.name if sheet.path else scene.title
-        self.setWindowTitle(
-            f"{'• ' * (sheet.unsaved and not self.document.borrowed)}{name or 'Untitled'} – PAC Lab".replace(
-                "[*]", "[*][*]"
-            )
-        )
+        self.setWindowTitle(guidance.title(self))
         self.picker.answer()
 
     def _show_progress(self) -> None:
@@ -198,7 +206,7 @@ class MainWindow(QMainWindow):
             height = bar.sizeHint().height()
             bar.setGeometry(0, self.height() - height, self.width(), height)
             bar.stackUnder(self.banner)
-        self.centralWidget().setContentsMargins(0, 0, 0, 0 if presenting else height)
+        self._body.setContentsMargins(0, 0, 0, 0 if presenting else height)
 
     def _choose_board(self) -> None:
         presenter, step = self.presenter, self.presenter.step

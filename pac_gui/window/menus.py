@@ -23,7 +23,9 @@ Item = tuple[str, Callable[[], object] | None]
 class Menus:
     def __init__(self, window: MainWindow) -> None:
         self._window, self._game = window, ""
-        self.actions = {command.name: self._action(command) for command in COMMANDS}
+        self.actions: dict[str, QAction] = {
+            command.name: self._action(command) for command in COMMANDS
+        }
         # On the window too, so that shortcuts work while a presentation hides the menu bar.
         window.addActions(list(self.actions.values()))
         fillers = {

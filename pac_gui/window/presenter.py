@@ -32,7 +32,7 @@ class Presenter(QObject):
         self._animation.timeout.connect(self._next_frame)
         self._watch = QTimer(self, interval=150)
         self._watch.timeout.connect(self._watch_pointer)
-        self.blank = QWidget(window, visible=False, cursor=Qt.CursorShape.BlankCursor)
+        self.blank = QWidget(window, visible=False, cursor=QCursor(Qt.CursorShape.BlankCursor))
         self.blank.setStyleSheet("background: black")
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)

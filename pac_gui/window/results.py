@@ -1,5 +1,7 @@
 """The three panels beside the stage: this run, many runs, and the chance of failure."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QColor, QPalette
 from PySide6.QtWidgets import QMenu, QWidget
@@ -48,7 +50,7 @@ class Results(QWidget):
         self.charts = {name: ChartView(name) for name in ("error", "runs", "failure")}
         counts = QMenu(self)
         for count in RUN_COUNTS:
-            counts.addAction(f"{count:,} runs", lambda count=count: self._choose_runs(count))
+            counts.addAction(f"{count:,} runs", partial(self._choose_runs, count))
         counts.addSeparator()
         counts.addActions([actions["failed run"], actions["worst run"]])
         extras = menu_button("Runs", counts), button(actions["chain"], "Every link")
@@ -108,7 +110,7 @@ class Results(QWidget):
             self.folds["runs"].set_title(
                 f"{done}{background.runs:,} runs at m = {facts.run.scene.m:,}"
             )
-            self.share.setText(runs_sentence(many) if many else "Updating…")
+            self.share.setText(runs_sentence(many).replace(". ", ".\n") if many else "Updating…")
             self.charts["runs"].follow(facts)
         else:
             self.folds["runs"].set_title("Many runs")

@@ -95,7 +95,10 @@ class ShapeTool(Tool):
         return axes
 
     def _around(self, part: Gaussian, shares: Floats) -> Floats:
-        return np.array(part.mean)[:, None] + shares * np.array(self._domain.size)[:, None]
+        return np.asarray(
+            np.array(part.mean)[:, None] + shares * np.array(self._domain.size)[:, None],
+            dtype=float,
+        )
 
     def _grips(self, part: Part) -> Floats:
         """The points that a part is dragged by, its centre first."""

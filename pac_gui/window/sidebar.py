@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QFrame,
     QGridLayout,
     QScrollArea,
     QToolButton,
@@ -28,14 +27,14 @@ from ..live.thumbnail import THUMBNAIL, thumbnail
 from . import changes
 from .chance import ChanceControl
 from .document import Document
-from .widgets import Fold, NumberField, button, column, holding, row, text, wide
+from .widgets import Fold, NumberField, button, column, holding, named, row, text, wide
 
 WIDTH = 244
 
 
 class Sidebar(QScrollArea):
     def __init__(self, document: Document, actions: dict[str, QAction]) -> None:
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
         self._document, self._actions, self._theme = document, actions, Theme("light")
         self._drawn: dict[str, object] = {}
         self._boxes: dict[str, QCheckBox] = {}
@@ -45,7 +44,7 @@ class Sidebar(QScrollArea):
         self.formula.setAccessibleName("The bound's formula")
         self.density_heading = text("Density", bold=True)
         self.thumbnails = [self._thumbnail_button() for _ in range(6)]
-        self.learner = QComboBox(accessibleName="Learner")
+        self.learner = named(QComboBox(), "Learner")
         self.learner.activated.connect(
             lambda i: document.edit(learner=document.scene.game.learners[i])
         )
@@ -130,9 +129,8 @@ class Sidebar(QScrollArea):
         return box
 
     def _thumbnail_button(self) -> QToolButton:
-        made = QToolButton(
-            checkable=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon
-        )
+        made = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        made.setCheckable(True)
         made.setProperty("thumbnail", True)
         made.setIconSize(QSize(*THUMBNAIL))
         made.setFont(font(11))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import QColor, QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from pac_model.box import Box, Point
@@ -152,5 +152,5 @@ class StageView(FigureView):
         super().paintEvent(event)
         if self._ringed and self.hasFocus():
             with QPainter(self.viewport()) as painter:
-                painter.setPen(QPen(self.marks.theme["other"], 2))
+                painter.setPen(QPen(QColor(self.marks.theme["other"]), 2))
                 painter.drawRect(self.viewport().rect().adjusted(1, 1, -1, -1))

@@ -5,6 +5,7 @@ import re
 from PySide6.QtGui import QColor, QPalette
 
 from ..figures.theme import Theme
+from ..shortcut import icon_file
 
 TEXT_PIXELS = 13
 
@@ -21,7 +22,7 @@ QMenu::item:disabled { color: @axis; }
 QMenu::separator { height: 1px; background: @rule; margin: 4px 6px; }
 QToolTip { background: @ink; color: @paper; border: none; padding: 4px 6px; }
 QLabel[muted="true"] { color: @muted; }
-QPushButton, QToolButton, QLineEdit, QComboBox, QSpinBox {
+QPushButton, QToolButton, QLineEdit, QComboBox {
     background: @control; border: 1px solid @rule; border-radius: 6px; padding: 5px 9px;
 }
 QLineEdit { padding: 4px 3px; }
@@ -32,19 +33,22 @@ QToolButton:checked, QToolButton:pressed, QPushButton:default, QToolButton[prima
 QPushButton:disabled, QToolButton:disabled, QLineEdit:disabled, QComboBox:disabled { color: @axis; }
 QToolButton[small="true"] { padding: 1px 6px; }
 QToolButton::menu-indicator { image: none; }
-QToolButton[flat="true"] {
+QPushButton[flat="true"] {
     background: transparent; border-color: transparent; color: @ink; padding: 2px 0;
 }
 QToolButton[thumbnail="true"] {
     background: transparent; border: 2px solid transparent; color: @muted; padding: 1px 0 0 0;
 }
 QToolButton[thumbnail="true"]:checked { border-color: @learned; color: @learned; }
-QPushButton:focus, QToolButton:focus, QLineEdit:focus, QComboBox:focus, QSpinBox:focus,
-QToolButton[flat="true"]:focus, QToolButton[thumbnail="true"]:focus, QSlider:focus,
+QPushButton:focus, QToolButton:focus, QLineEdit:focus, QComboBox:focus,
+QPushButton[flat="true"]:focus, QToolButton[thumbnail="true"]:focus, QSlider:focus,
 QCheckBox:focus { border: 2px solid @other; border-radius: 6px; }
 QLineEdit:focus { padding: 3px 2px; }
 QCheckBox { border: 2px solid transparent; spacing: 6px; }
-QSlider { border: 2px solid transparent; min-height: 20px; }
+QComboBox::drop-down { border: none; width: 20px; }
+QComboBox::down-arrow { image: url("ARROW"); width: 10px; height: 10px; }
+QComboBox QAbstractItemView { background: @control; selection-background-color: @learned; }
+QSlider { border: 2px solid transparent; }
 QSlider::groove { height: 4px; background: @rule; border-radius: 2px; }
 QSlider::sub-page { background: @learned; border-radius: 2px; }
 QSlider::handle {
@@ -61,7 +65,8 @@ QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 
 
 def style_sheet(theme: Theme) -> str:
-    return re.sub(r"@(\w+)", lambda name: theme[name[1]], _SHEET)
+    sheet = re.sub(r"@(\w+)", lambda name: theme[name[1]], _SHEET)
+    return sheet.replace("ARROW", icon_file("arrow.svg").as_posix())
 
 
 def palette(theme: Theme) -> QPalette:

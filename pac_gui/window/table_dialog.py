@@ -19,7 +19,7 @@ from pac_model.numerals import bare, is_number
 from pac_model.tables import HEAD, Columns, Table, read_table
 
 from . import dialogs
-from .widgets import column, row, text
+from .widgets import Item, column, named, row, text
 
 SHOWN_ROWS, SHOWN_COLUMNS = 30, 200
 DECIMALS = {"As the table shows": None, "Point: 1.75": "point", "Comma: 1,75": "comma"}
@@ -38,14 +38,14 @@ class TableDialog(QDialog):
         dialogs.transient(self, f"Import {path.name}" if path else "Import the pasted table")
         self._table, self._path, self._dims, self._take = table, path, dims, take
         self._columns: Columns | None = None
-        self.across = QComboBox(accessibleName="Column for the x axis")
-        self.up = QComboBox(accessibleName="Column for the y axis")
-        self.sheet = QComboBox(accessibleName="Sheet")
-        self.decimal = QComboBox(accessibleName="Decimal mark")
-        self.header = QSpinBox(
-            accessibleName="Header row", maximum=min(HEAD, len(table.rows)), specialValueText="none"
-        )
-        self.preview = QTableWidget(accessibleName="The first rows", tabKeyNavigation=False)
+        self.across = named(QComboBox(), "Column for the x axis")
+        self.up = named(QComboBox(), "Column for the y axis")
+        self.sheet = named(QComboBox(), "Sheet")
+        self.decimal = named(QComboBox(), "Decimal mark")
+        self.header = named(QSpinBox(), "Header row")
+        self.header.setSpecialValueText("none")
+        self.preview = named(QTableWidget(), "The first rows")
+        self.preview.setTabKeyNavigation(False)
         self.preview.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.preview.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.report = text(bold=True, wrap=True)
@@ -53,7 +53,7 @@ class TableDialog(QDialog):
         self.decimal.addItems(list(DECIMALS))
         self.sheet.addItems(list(table.sheets))
         self.sheet.setCurrentText(table.sheet)
-        sheets = [text("Sheet"), self.sheet, 10] if len(table.sheets) > 1 else []
+        sheets: list[Item] = [text("Sheet"), self.sheet, 10] if len(table.sheets) > 1 else []
         self.setLayout(
             column(
                 row(

@@ -65,7 +65,8 @@ class Timeline(Slider):
 
 class Transport(QFrame):
     def __init__(self, player: Player, actions: dict[str, QAction]) -> None:
-        super().__init__(objectName="transport")
+        super().__init__()
+        self.setObjectName("transport")
         self.setProperty("panel", True)
         self._player, self._play = player, actions["play"]
         symbols = {"restart": "↺", "step back": "−1", "play": "▶", "step": "+1", "to bound": "⇥"}

@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QLineEdit,
     QMenu,
+    QPushButton,
     QSizePolicy,
     QSlider,
     QToolButton,
@@ -25,6 +28,7 @@ from pac_model.limits import InputError, typed_count, typed_number
 from ..live.lettering import font
 from .style import TEXT_PIXELS
 
+Widget = TypeVar("Widget", bound=QWidget)
 Item = QWidget | QLayout | int | None  # a number is a gap, and None takes up the slack
 
 
@@ -57,6 +61,18 @@ def holding(layout: QLayout, panel: str = "") -> QFrame:
     frame.setProperty("panel", bool(panel))
     frame.setLayout(layout)
     return frame
+
+
+def named(widget: Widget, name: str) -> Widget:
+    """The widget, with the name that a screen reader says."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def check_box(words: str, *, checked: bool) -> QCheckBox:
+    box = QCheckBox(words)
+    box.setChecked(checked)
+    return box
 
 
 def text(words: str = "", *, bold: bool = False, muted: bool = False, wrap: bool = False) -> QLabel:
@@ -175,6 +191,7 @@ class Slider(QSlider):
     def __init__(self, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setAccessibleName(name)
+        self.setMinimumHeight(24)
         self._gesture: object = None
         self.actionTriggered.connect(lambda _: self.moved.emit(self.sliderPosition(), None))
 
@@ -205,7 +222,7 @@ class Fold(QWidget):
         self._extra = extra or QWidget()
         self._extra.setProperty("small", True)
         self._action, self._title, self.body = action, title, body
-        self.heading = QToolButton()
+        self.heading = QPushButton(autoDefault=False)
         self.heading.setProperty("flat", True)
         self.heading.setFont(font(TEXT_PIXELS, bold=True))
         self.heading.setAccessibleName(title)
@@ -239,7 +256,8 @@ class Banner(QFrame):
         super().__init__(parent)
         self.setObjectName("banner")
         self.message = text(wrap=True)
-        close = QToolButton(text="✕", accessibleName="Close the message")
+        close = named(QToolButton(), "Close the message")
+        close.setText("✕")
         close.clicked.connect(self.hide)
         self.setLayout(row(self.message, close, margin=10))
         self._timer = QTimer(self, singleShot=True, interval=1000 * self.SECONDS)

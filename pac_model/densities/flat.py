@@ -32,7 +32,7 @@ class Uniform(Part):
     def mass(self, boxes: Floats) -> Floats:
         lo, hi = self.box.array
         inside = np.clip(boxes, lo, hi)
-        return np.prod((inside[1] - inside[0]) / (hi - lo), axis=0)  # type: ignore[no-any-return]
+        return np.asarray(np.prod((inside[1] - inside[0]) / (hi - lo), axis=0), dtype=float)
 
     def placer(self, domain: Box) -> Placer:
         lo, hi = np.clip(self.box.array, *domain.array)
@@ -74,7 +74,7 @@ class Cells(Part):
 
     @cached_property
     def _masses(self) -> Floats:
-        return self.levels / self.levels.sum()  # type: ignore[no-any-return]
+        return np.asarray(self.levels / self.levels.sum(), dtype=float)
 
     @cached_property
     def _edges(self) -> list[Floats]:
@@ -92,7 +92,7 @@ class Cells(Part):
         by_row = _overlap(self._edges[0], *boxes[:, 0]) @ self._masses
         if self.box.dims == 2:
             by_row *= _overlap(self._edges[1], *boxes[:, 1])
-        return by_row.sum(axis=1)  # type: ignore[no-any-return]
+        return np.asarray(by_row.sum(axis=1), dtype=float)
 
     def placer(self, domain: Box) -> Placer:
         pairs = list(zip(self._edges, domain.ranges, strict=True))

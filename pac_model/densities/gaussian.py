@@ -45,15 +45,17 @@ class Gaussian(Part):
             raise InputError(f"correlation must be between -1 and 1, not {self.correlation:g}")
 
     def _standard(self, boxes: Floats) -> Floats:
-        return (boxes - np.array(self.mean)[:, None]) / np.array(self.sd)[:, None]
+        return np.asarray(
+            (boxes - np.array(self.mean)[:, None]) / np.array(self.sd)[:, None], dtype=float
+        )
 
     def mass(self, boxes: Floats) -> Floats:
         z = np.clip(self._standard(boxes), -40, 40)
         if self.correlation:
             cdf = _joint_cdf(z[[1, 0, 1, 0], 0], z[[1, 0, 0, 1], 1], self.correlation)
-            return np.maximum((cdf[0] - cdf[2]) - (cdf[3] - cdf[1]), 0.0)  # type: ignore[no-any-return]
+            return np.asarray(np.maximum((cdf[0] - cdf[2]) - (cdf[3] - cdf[1]), 0.0), dtype=float)
         cdf = ndtr(z)
-        return np.prod(cdf[1] - cdf[0], axis=0)  # type: ignore[no-any-return]
+        return np.asarray(np.prod(cdf[1] - cdf[0], axis=0), dtype=float)
 
     def placer(self, domain: Box) -> Placer:
         lo, hi = self._standard(domain.array)
@@ -68,7 +70,7 @@ class Gaussian(Part):
             x = place_x(u[0])
             centre = rho * x
             y = centre + root * _truncated((lo[1] - centre) / root, (hi[1] - centre) / root, u[1])
-            return mean + sd * np.stack([x, y])
+            return np.asarray(mean + sd * np.stack([x, y]), dtype=float)
 
         return place
 
@@ -81,7 +83,7 @@ class Gaussian(Part):
                 np.diff(ndtr((e - c) / s))
                 for e, c, s in zip(edges, self.mean, self.sd, strict=True)
             ]
-            return sides[0] if len(sides) == 1 else np.outer(*sides)  # type: ignore[no-any-return]
+            return sides[0] if len(sides) == 1 else np.outer(*sides)
         rho = self.correlation * self.sd[0] * self.sd[1] / (sd[0] * sd[1])
         x, y = ((edges[i][1:] - steps[i] / 2 - self.mean[i]) / sd[i] for i in range(2))
         squares = x[:, None] ** 2 + (y - rho * x[:, None]) ** 2 / (1 - rho**2)

@@ -43,7 +43,7 @@ class Points(Part):
     @cached_property
     def _units(self) -> Ints:
         weights = self.weights
-        return np.rint(weights / weights.sum() * UNIT).astype(np.int64)  # type: ignore[no-any-return]
+        return np.asarray(np.rint(weights / weights.sum() * UNIT).astype(np.int64), dtype=np.int64)
 
     @cached_property
     def _index(self) -> _RankIndex:
@@ -70,7 +70,7 @@ class Points(Part):
         return self.at, self._units / UNIT
 
     def knots(self) -> Floats:
-        return self.at[0]
+        return np.asarray(self.at[0], dtype=float)
 
     def keys(self) -> dict[str, Any]:
         weights = {} if self.shares is None else {"weights": self.weights.tolist()}
@@ -105,9 +105,9 @@ class _RankIndex:
         lo = [np.searchsorted(s, v, "left") for s, v in zip(self.sorted, boxes[0], strict=True)]
         hi = [np.searchsorted(s, v, "right") for s, v in zip(self.sorted, boxes[1], strict=True)]
         if len(lo) == 1:
-            return self.table[hi[0]] - self.table[lo[0]]  # type: ignore[no-any-return]
+            return np.asarray(self.table[hi[0]] - self.table[lo[0]], dtype=np.int64)
         below = self._below(np.stack([hi[0], lo[0]] * 2), np.stack([hi[1], hi[1], lo[1], lo[1]]))
-        return (below[0] - below[1]) - (below[2] - below[3])  # type: ignore[no-any-return]
+        return np.asarray((below[0] - below[1]) - (below[2] - below[3]), dtype=np.int64)
 
     def _below(self, i: Ints, j: Ints) -> Ints:
         """The weight of the points with x rank below i and y rank below j."""
