@@ -128,6 +128,11 @@ class Run:
         negatives = self.points.compress(~self.labels, axis=1)
         return Staircase.around(inner, negatives, self.scene.domain) if inner else None
 
+    @property
+    def strips_hit(self) -> tuple[int, int]:
+        """How many strips hold a sample, and how many there are."""
+        return sum(map(bool, self.hits)), sum(strip.box is not None for strip in self.strips)
+
     @cached_property
     def test(self) -> tuple[Floats, Flags]:
         """Fresh points, and which of them the hypothesis gets wrong."""

@@ -174,7 +174,9 @@ def failure_chart(curve: Curve, *, every_link: bool) -> Figure:
 
 def at_m(chart: Figure, m: int) -> Figure:
     """A failure chart with the current m marked."""
-    return replace(chart, marks=[segment("note", m, chart.view.lo[1], m, chart.view.hi[1])])
+    (_, bottom), (_, top) = chart.view.lo, chart.view.hi
+    label = Label("note", "$m$", [(m, bottom, -1, 1), (m, bottom, 1, 1)], 1.1)
+    return replace(chart, marks=[segment("note", m, bottom, m, top)], labels=[*chart.labels, label])
 
 
 def sample_size_chart(scene: Scene) -> Figure:

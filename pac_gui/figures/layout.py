@@ -17,11 +17,10 @@ from pac_model.box import Box, Floats, Point
 from pac_model.edits import moved
 
 from .marks import Axis, Figure, Label, Line
-from .text import label_width, plain_width, wrap
+from .text import label_width, plain_width, power_of_ten, wrap
 
 TICK, TICK_SIZE, TITLE_SIZE, LEADING = 0.3, 0.9, 1.1, 1.3
 Ticks = tuple[tuple[float, str], ...]
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Caption(NamedTuple):
@@ -86,7 +85,7 @@ def ticks(lo: float, hi: float, most: float, axis: Axis) -> Ticks:
         k * step for k in range(math.ceil(lo / step - 1e-6), math.floor(hi / step + 1e-6) + 1)
     ]
     if axis.log:
-        return tuple((v, "10" + f"{v:.0f}".translate(_SUPERSCRIPTS) if v else "1") for v in values)
+        return tuple((v, power_of_ten(round(v)) if v else "1") for v in values)
     largest, decimals = max(abs(lo), abs(hi)), -math.floor(math.log10(step) + 1e-9)
     if 1e-4 <= largest < 1e9:
         form = f"{',' if largest >= 1e4 else ''}.{max(decimals, 0)}f"
@@ -128,11 +127,11 @@ def _frame(
 
     inner_width = max(across - left - right, 1)
     inner_height = max(down - top - bottom, 1) if height else inner_width * aspect
-    x0, y0 = left, top
-    if aspect == 1:
-        side = min(inner_width, inner_height)
-        x0, y0 = left + (inner_width - side) / 2, top + (inner_height - side) / 2
-        inner_width = inner_height = side
+    # No frame is taller than it is wide, and a square one stays square.
+    room = inner_width, inner_height
+    inner_height = min(room)
+    inner_width = inner_height if aspect == 1 else inner_width
+    x0, y0 = left + (room[0] - inner_width) / 2, top + (room[1] - inner_height) / 2
     middle_x, middle_y = x0 + inner_width / 2, y0 + inner_height / 2
     captions = []
     for n, line in enumerate(titles):

@@ -138,7 +138,7 @@ class Stage(ABC):
             ("samples", f"{run.size:,} samples, {run.positives:,} of them positive"),
             ("target", f"the target {self.target_name} {where(scene.target)}"),
             ("hypothesis", f"the learned {self.hypothesis_name} {where(run.hypothesis)}"),
-            ("strips", f"{sum(map(bool, run.hits))} of {len(self.strips())} {self.strip_noun} hit"),
+            ("strips", f"{run.strips_hit[0]} of {run.strips_hit[1]} {self.strip_noun} hit"),
             ("error", f"error {verdict(run.error, scene.epsilon)} = {number(scene.epsilon)}"),
         ):
             if layer in scene.layers:

@@ -48,6 +48,18 @@ def verdict(error: float, epsilon: float) -> str:
     return f"{shown} {'>' if failed else '≤'} ε"
 
 
+def chance(value: float) -> str:
+    """A probability, with a small one as a power of ten."""
+    if not 0 < value < 1e-4:
+        return share(value)
+    digits, power = f"{value:.1e}".split("e")
+    return f"{digits}×{power_of_ten(int(power))}"
+
+
+def power_of_ten(power: int) -> str:
+    return "10" + str(power).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
 def count(value: int) -> str:
     return f"{value:,}" if value < 10**12 else f"{float(value):.3g}"
 
@@ -96,7 +108,7 @@ def label_width(label: str) -> float:
 def wrap(text: str, ems: float) -> list[str]:
     """Lines no wider than this, broken at spaces where there are any."""
     lines = [""]
-    for token in re.findall(r"\S+\s*", text):
+    for token in re.findall("[^ ]+ *", text):
         for part in [token] if plain_width(token) <= ems else token:
             if lines[-1] and plain_width((lines[-1] + part).rstrip()) > ems:
                 lines.append("")

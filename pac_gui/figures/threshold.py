@@ -14,7 +14,7 @@ from .stage import Stage
 
 BOTTOM, LANE, TOP = -0.44, -0.11, 1.42
 C_TOP, H_TOP = 1.2, 1.08
-IN_ONE_ROW = 40
+IN_ONE_ROW = 10
 
 
 @lru_cache(maxsize=2)

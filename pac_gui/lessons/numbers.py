@@ -10,7 +10,7 @@ from pac_model.limits import choose
 from pac_model.many import Trials
 from pac_model.run import Run
 
-from ..figures.text import count, number, percent, share, verdict
+from ..figures.text import chance, count, number, share, verdict
 
 WAITING = "…"
 _FIELD = re.compile(r"\{([^{}]*)\}")
@@ -22,22 +22,23 @@ class Facts(NamedTuple):
     failure: Curve | None = None
 
 
+def _out_of(some: int, total: int) -> str:
+    return f"{some:,}\u00a0of\u00a0{total:,}"  # never split over two lines
+
+
 def _bound(facts: Facts) -> str:
     size = guarantee(facts.run.scene).sample_size
     return "none" if size is None else count(size)
 
 
 def _hits(facts: Facts) -> str:
-    strips = sum(strip.box is not None for strip in facts.run.strips)
-    return f"{sum(map(bool, facts.run.hits))} of {strips}"
+    return _out_of(*facts.run.strips_hit)
 
 
 def _link(name: str) -> Callable[[Facts], str]:
     def value(facts: Facts) -> str:
-        chance = probabilities(facts.run.scene)[name]
-        if chance is None:
-            return "unknown" if name == "exact" else "no bound"
-        return f"{chance:.2e}" if 0 < chance < 1e-4 else share(chance)
+        found = probabilities(facts.run.scene)[name]
+        return chance(found) if found is not None else "unknown" if name == "exact" else "no bound"
 
     return value
 
@@ -48,14 +49,14 @@ FIELDS: dict[str, Callable[[Facts], str]] = {
     "m": lambda f: count(f.run.scene.m),
     "run": lambda f: str(f.run.scene.run),
     "positives": lambda f: count(f.run.positives),
-    "mistakes": lambda f: f"{f.run.mistakes:,} of {f.run.size:,}",
+    "mistakes": lambda f: _out_of(f.run.mistakes, f.run.size),
     "error": lambda f: verdict(f.run.error, f.run.scene.epsilon),
     "training_error": lambda f: share(f.run.training_error),
     "target_mass": lambda f: share(f.run.target_mass),
     "hits": _hits,
     "bound": _bound,
     "guarantee": lambda f: guarantee(f.run.scene).reason,
-    "failed": lambda f: percent(f.many.failures / f.many.runs) if f.many else WAITING,
+    "failed": lambda f: _out_of(f.many.failures, f.many.runs) if f.many else WAITING,
     "needed": lambda f: f.failure.sentence() if f.failure else WAITING,
     **{name: _link(name) for name in LINKS},
 }

@@ -16,7 +16,13 @@ from .lesson import Words
 #: The size of type as a share of the height: tick labels, at 0.9 of it, stay above 2.5%.
 SMALLEST, LARGEST = 0.028, 0.033
 TITLE, MATH, LEADING = 1.3, 1.12, 1.36
-_STAND_INS = {"error": "0.0000 ≤ ε", "guarantee": "word " * 17, "needed": "word " * 17}
+_STAND_INS = {
+    "error": "0.0000 ≤ ε",
+    "mistakes": "00\u00a0of\u00a0000",
+    "failed": "000\u00a0of\u00a01,000",
+    "guarantee": "word " * 17,
+    "needed": "word " * 17,
+}
 _SYMBOLS = re.compile(
     r"(?P<other>T′[₁-₄ᵢ]?)|(?P<learned>R′|\bh\b)"
     r"|(?P<hit>\d[\d.e-]* ≤ ε|\bT[₁-₄ᵢ]|\bT\b|R[⁻⁺])|(?P<error>\d[\d.e-]* > ε|[εδ])"

@@ -141,7 +141,9 @@ class Brushes:
     def markers(self, role: str, page: Floats, scale: float) -> None:
         if not page.size:
             return
-        sprite = _sprite(STYLES[role], self.theme, round(self.frame.em * scale * 2) / 2, self.ratio)
+        # Type for the back row is large beside its frame, and markers that large would collide.
+        em = min(self.frame.em, max(self.frame.box.size[0] / 38, 10)) * scale
+        sprite = _sprite(STYLES[role], self.theme, round(em * 2) / 2, self.ratio)
         fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
         fragments.resize(page.shape[1])
         table, side = fragments.ndarray(), sprite.width()

@@ -89,6 +89,7 @@ class Board(QWidget):
 
     def set_contents(self, names: tuple[str, ...], words: Words | None, footer: str) -> None:
         self.names, self.words, self._footer = names, words, footer
+        self.stage.quiet = words is not None
 
     def follow(self, facts: Facts, *, stage_too: bool = True) -> None:
         self._numbers = (

@@ -63,9 +63,9 @@ def free_words(window: MainWindow) -> Words:
         "ε = {epsilon}, δ = {delta}",
         "The bound is {bound} samples." if tex else promise.reason,
     ]
-    lines += ["m = {m}: error {error}", "Mistakes on the sample: {mistakes}"]
+    lines += ["m = {m}: error {error}", "Sample mistakes: {mistakes}"]
     if window.figure_name == "runs":
-        lines.append("{failed} of runs end above ε")
+        lines.append("{failed} runs end above ε")
     elif window.figure_name == "failure":
         lines.append("{needed}")
     return Words(

@@ -32,8 +32,8 @@ def _details(facts: Facts) -> str:
     elif run.false_positive > 1e-12 and run.false_negative > 1e-12:
         lines.append(f"False −: {share(run.false_negative)}; false +: {share(run.false_positive)}.")
     elif guarantee(scene).by_strips:
-        count = sum(strip.box is not None for strip in run.strips)
-        lines.append(f"{stage.strip_noun.title()} hit: {sum(map(bool, run.hits))} of {count}.")
+        hit, strips = run.strips_hit
+        lines.append(f"{stage.strip_noun.title()} hit: {hit} of {strips}.")
     return "\n".join(lines)
 
 

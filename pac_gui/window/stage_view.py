@@ -28,7 +28,8 @@ class StageView(FigureView):
         self.document = document
         self.tool: Tool = TargetTool(document)
         self._hold: Hold | None = None
-        self._ringed = False
+        #: On a slide, the target shows its handles only under the pointer.
+        self.quiet = self._over_target = self._ringed = False
         self.setAccessibleName("Stage")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(200, 150)
@@ -46,7 +47,8 @@ class StageView(FigureView):
         tool = self.tool
         marks, labels = [*figure.marks, *tool.picture()], [*figure.labels, *tool.labels()]
         figure = replace(figure, marks=marks, labels=labels)
-        self.show_figure(replace(figure, marks=[*marks, *tool.marks()]))
+        plain = self.quiet and isinstance(tool, TargetTool) and not self._over_target
+        self.show_figure(figure if plain else replace(figure, marks=[*marks, *tool.marks()]))
         return figure
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -77,7 +79,10 @@ class StageView(FigureView):
         QToolTip.showText(event.globalPosition().toPoint(), self.tool.tip(point, self.frame), self)
         if isinstance(self.tool, PaintTool):
             self.tool.pen = point
-            self.touched.emit()
+        elif not self.quiet or self._over_target == bool(hold):
+            return
+        self._over_target = bool(hold)
+        self.touched.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._hold = None

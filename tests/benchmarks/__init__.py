@@ -1,0 +1,1 @@
+"""Benchmarks. They are not tests: pytest collects none of these files."""

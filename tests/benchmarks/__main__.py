@@ -1,0 +1,27 @@
+"""`make bench`: each speed target beside its baseline, as Markdown tables.
+
+Name sections to run only those, as in `python -m tests.benchmarks drag export`.
+"""
+
+import sys
+
+from . import batch, files, window
+
+SECTIONS = {
+    "drag": window.drag_against_alternatives,
+    "window": window.targets,
+    "sweep": window.sweep,
+    "trials": batch.against_numpy,
+    "library": batch.sweep,
+    "start": files.start_up,
+    "export": files.export,
+    "import": files.tables,
+}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or SECTIONS:
+        print(f"\n### {SECTIONS[name].__doc__}\n", flush=True)
+        for number, cells in enumerate(SECTIONS[name]()):
+            print(f"| {' | '.join(map(str, cells))} |", flush=True)
+            if not number:
+                print("| --- " * len(cells) + "|")

@@ -1,0 +1,165 @@
+"""The window, timed from an event until everything it changed has been painted."""
+
+import itertools
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from pac_gui.window.app import application
+from pac_gui.window.main import MainWindow
+from pac_model import Box, load
+from pac_model.edits import presets
+from pac_model.scene import LAYERS
+from pac_model.scene_file import built_in
+from tests.driving import Pointer, settle
+
+from . import alternatives
+from .timing import assorted, mark, median, ms, rows
+
+
+@contextmanager
+def opened(scene, size=(1920, 1080)):
+    application()
+    with tempfile.TemporaryDirectory() as home:
+        window = MainWindow(scene, None, Path(home))
+        window.menus.actions["failure panel"].setChecked(True)
+        window.resize(*size)
+        window.show()
+        window.refresh()
+        QTest.qWait(150)
+        yield window
+        window.files.release_all = lambda: True
+        window.close()
+        window.deleteLater()
+        QTest.qWait(10)
+
+
+def drag_time(window, start=None, frames=40):
+    """The median frame while the pointer, from the target by default, moves a pixel at a time."""
+    scene, pointer, steps = window.scene, Pointer(window.stage), itertools.count(1)
+    x, y = start or (scene.target.centre if scene.game.dims == 2 else (scene.target.lo[0], 0.5))
+    width = window.stage.frame.view.size[0]
+    pointer.press(x, y)
+
+    def frame():
+        pointer.move(x + 0.002 * width * next(steps), y)
+        QApplication.processEvents()
+
+    seconds = median(frame, frames)
+    pointer.release()
+    assert window.scene != scene
+    return seconds
+
+
+def play_time(window, samples=1):
+    def frame():
+        window.document.look(m=window.scene.m + samples)
+        QApplication.processEvents()
+
+    return median(frame, 30)
+
+
+def _alternative_time(make, window, frames):
+    heat = window.scene.mixture.heights(window.scene.domain, 256)
+    widget, frame = make(window.document.run.points, heat, window.stage.size().toTuple())
+    widget.show()
+    QTest.qWait(100)
+    steps = itertools.count()
+    seconds = median(lambda: frame(next(steps)), frames)
+    widget.close()
+    return seconds
+
+
+def drag_against_alternatives():
+    "Dragging R at 1920×1080"
+    yield "samples", "PAC Lab", "pyqtgraph scatter", "matplotlib, blitted", "ratio", "target", "met"
+    for m, target in ((10_000, 2), (100_000, 10), (1_000_000, 30)):
+        with opened(load("rectangle").replace(m=m)) as window:
+            ours = drag_time(window)
+            window.background.stop()
+            makers = alternatives.with_pyqtgraph, alternatives.with_matplotlib
+            theirs = [_alternative_time(make, window, 3 if m > 10**5 else 15) for make in makers]
+        ratio = min(theirs) / ours
+        yield (
+            f"{m:,}",
+            ms(ours),
+            *map(ms, theirs),
+            f"{ratio:.1f}×",
+            f"{target}×",
+            mark(ratio >= target),
+        )
+
+
+def _within(name, seconds, limit):
+    return name, ms(seconds), ms(limit), mark(seconds <= limit)
+
+
+def targets():
+    "Other targets in the window, at 1920×1080"
+    yield "what", "time", "target", "met"
+    default, frame, times = load("rectangle").replace(m=2000), 1 / 60, {}
+    for game in ("rectangle", "threshold"):
+        for name, parts in presets(load(game).domain).items():
+            with opened(load(game).replace(m=2000, density=parts)) as window:
+                times[f"{game}, {name}"] = drag_time(window)
+    for name in ("typical-person", "tall", "distorted", "point-masses", "thin-cross", "two-spikes"):
+        with opened(load(name).replace(m=2000)) as window:
+            times[name] = drag_time(window)
+    slowest = max(times, key=times.get)
+    yield _within(f"drag, 2,000 samples, slowest density ({slowest})", times[slowest], frame)
+    for tool, start in (("shape", (0.45, 0.52)), ("paint", (0.3, 0.3))):
+        with opened(
+            default.replace(
+                density=presets(default.domain)["Tilted"] if tool == "paint" else default.density
+            )
+        ) as window:
+            window.menus.actions[tool].trigger()
+            yield _within(f"{tool}, 2,000 samples", drag_time(window, start), frame)
+    for count, limit in ((100_000, 1 / 30), (1_000_000, 0.1)):
+        with opened(default.replace(density=(rows(count),))) as window:
+            yield _within(f"drag on a table of {count:,} rows", drag_time(window), limit)
+    for m in (5000, 900_000):
+        with opened(default.replace(m=m)) as window:
+            window.player._timer.start(10**6)  # playing, with the frames driven from here
+            yield _within(
+                f"playback, 1,600 new samples after {m:,}", play_time(window, 1600), frame
+            )
+    with opened(default.replace(m=88)) as window:
+
+        def change():
+            window.document.edit(seed=window.scene.seed + 1)
+            settle(window)
+
+        yield _within("both panels after a change", median(change), 0.2)
+        window.presenter.presenting, turns = True, []
+        for lesson in built_in("lessons"):
+            window.files.open_built_in(lesson)
+            for _ in range(3 * len(window.presenter.lesson.steps)):
+                start = time.perf_counter()
+                window.presenter.turn(1)
+                QApplication.processEvents()
+                turns.append(time.perf_counter() - start)
+        yield _within("slowest click in any lesson", max(turns), 0.1)
+
+
+def sweep():
+    "The window on other inputs, with all panels open"
+    yield "scene", "drag, m = 500", "drag, m = 200,000", "step, m = 500", "panels, m = 500"
+    default = load("rectangle")
+    scenes = assorted() | {
+        "every layer": default.replace(layers=frozenset(LAYERS)),
+        "zoomed in": default.replace(view=Box((0.45, 0.45), (0.55, 0.55))),
+        "3840×2160": default,
+    }
+    for name, scene in scenes.items():
+        with opened(scene.replace(m=500), (3840, 2160) if "×" in name else (1920, 1080)) as window:
+            small = drag_time(window, frames=10)
+            start = time.perf_counter()
+            settle(window)
+            panels, step = time.perf_counter() - start, play_time(window)
+            window.document.look(m=200_000)
+            yield name, ms(small), ms(drag_time(window, frames=10)), ms(step), ms(panels)
