@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pac_model import scene_file
-from pac_model.files import about, decode
+from pac_model.files import about, read_bytes
 from pac_model.keys import Keys
 from pac_model.scene import Scene
 
@@ -13,18 +13,21 @@ from .lessons import lesson
 
 def open_source(source: str | Path) -> Scene | lesson.Lesson:
     with about(source):
-        data = scene_file.read_source(source)
-        return _read(embed.extract(data) if is_figure(source) else data, Path(source).parent)
+        path = Path(source)
+        text = (
+            embed.extract(read_bytes(path)) if is_figure(path) else scene_file.read_source(source)
+        )
+        return _read(text, path.parent)
 
 
 def built_in(name: str) -> Scene | lesson.Lesson:
     """A built-in, even if the current folder has a file of the same name."""
     files = scene_file.built_in("scenes") | scene_file.built_in("lessons")
-    return _read(files[name].read_bytes(), Path(str(files[name])).parent)
+    return _read(files[name].read_text(encoding="utf-8"), Path(str(files[name])).parent)
 
 
-def _read(data: bytes, folder: Path) -> Scene | lesson.Lesson:
-    keys = Keys.parse(decode(data))
+def _read(text: str, folder: Path) -> Scene | lesson.Lesson:
+    keys = Keys.parse(text)
     return lesson.from_keys(keys, folder) if "step" in keys else scene_file.from_keys(keys)
 
 

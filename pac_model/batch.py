@@ -9,9 +9,12 @@ import numpy as np
 from . import sample, streams
 from .box import Flags, Floats, Ints
 from .scene import Scene
+from .strips import strips
 
-BLOCK = 1 << 16  # samples drawn at a time, which stay in the processor's cache
+#: Samples drawn at a time: enough to keep threads busy, or few enough to fit between two frames.
+BLOCK, SMALL_BLOCK = 1 << 18, 1 << 15
 SIEVE_BITS = 7
+LIKELY = 5.5
 
 
 class Sieve:
@@ -20,8 +23,8 @@ class Sieve:
     Late in a run almost no sample can, so almost none has to be placed and labelled.
     """
 
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
+    def __init__(self, scene: Scene, block_size: int = BLOCK) -> None:
+        self.scene, self.block_size = scene, block_size
 
     @cached_property
     def _floors(self) -> Floats:
@@ -55,14 +58,11 @@ class Sieve:
             floors.append(np.where(reaches, nearest[side.axis], np.inf))
         return np.stack(floors)
 
-    def passes(self, words: list[streams.Words], worst: Floats) -> Ints:
-        """The samples that might beat `worst`, the deepest extreme on each side."""
+    def passes(self, words: streams.Words, worst: Floats) -> Ints:
+        """The samples that might be less deep than `worst` on some side."""
         live = (self._floors < worst[:, None]).any(axis=0)
-        cell = words[0] >> np.uint64(64 - SIEVE_BITS)
-        for more in words[1:]:
-            cell <<= np.uint64(SIEVE_BITS)
-            cell |= more >> np.uint64(64 - SIEVE_BITS)
-        return np.flatnonzero(live.take(cell.view(np.int64), mode="clip"))
+        cells = streams.cells(words, self.scene.game.dims, SIEVE_BITS)
+        return np.flatnonzero(live.take(cells, mode="wrap"))
 
 
 @dataclass(frozen=True)
@@ -78,45 +78,59 @@ class Batch:
     def __init__(self, sieve: Sieve, runs: range) -> None:
         self.scene, self.runs, self._sieve = sieve.scene, runs, sieve
         scene, placed = self.scene, self.scene.placed_points
-        numbers = streams.POINTS[: scene.game.dims]
-        self._streams = [streams.Stream(scene.seed, number) for number in numbers]
-        self._flips = streams.Stream(scene.seed, *streams.FLIPS)
+        self._points = streams.Stream(scene.seed, streams.POINTS)
+        self._flips = streams.Stream(scene.seed, streams.FLIPS)
         given = scene.game.depths(placed, sample.truth(scene, placed))
         self.initial = np.tile(given.min(axis=1, initial=np.inf, keepdims=True), len(runs))
         #: Each run's extremes (sides, runs) so far.
         self.extremes = self.initial.copy()
         #: Rows set to False are drawn no further.
         self.active: Flags = np.ones(len(runs), dtype=bool)
-        self.drawn = 0
+        self._drawn, self._block_size = 0, sieve.block_size
+        self._ceiling = np.full(len(self.initial), np.inf)
 
     def draw(self, m: int, *, beyond: bool = False) -> Iterator[Records]:
         """Draw up to sample m, or with `beyond` to the end of its chunk, a block at a time.
 
         `extremes` takes in a block's records once the caller has looked at them.
         """
-        for start, length in streams.chunks(self.drawn, m):
+        for start, length in streams.chunks(self._drawn, m):
             rows = np.flatnonzero(self.active)
-            for first in range(0, len(rows), BLOCK // length):
-                some = rows[first : first + BLOCK // length]
+            for first in range(0, len(rows), self._block_size // length):
+                some = rows[first : first + self._block_size // length]
                 records = self._block(some, start, length, length if beyond else m - start)
                 yield records
                 lower(self.extremes, records.rows, records.depths)
-            self.drawn = start + length
+            self._drawn = start + length
+
+    def settle(self, m: int) -> Iterator[Records]:
+        """Find the extremes after m samples, when it does not matter how they came about.
+
+        Almost every run has a sample in each strip of mass LIKELY / m, so at first nothing deeper
+        is looked at. The few runs that have none are drawn again.
+        """
+        scene = self.scene
+        likely = strips(
+            scene.game, scene.mixture, scene.target, scene.game.proof.split * LIKELY / max(m, 1)
+        )
+        edges = [np.inf if s.edge is None else s.side.sign * s.edge for s in likely]
+        self._ceiling = np.nextafter(edges, np.inf)
+        yield from self.draw(m)
+        self.active[:] = (self.extremes > self._ceiling[:, None]).any(axis=0)
+        self._ceiling, self._drawn = np.full(len(edges), np.inf), 0
+        yield from self.draw(m)
 
     def _block(self, rows: Ints, start: int, length: int, wanted: int) -> Records:
         scene, runs = self.scene, rows + self.runs.start
-        words = [stream.scattered(runs, start, length) for stream in self._streams]
+        words = self._points.scattered(runs, start, length)
         held = self.extremes.take(rows, axis=1)
-        if start >= 32:
-            kept = self._sieve.passes(words, held.max(axis=1))
-        else:
-            kept = np.arange(len(words[0]))
+        kept = self._sieve.passes(words, np.minimum(held.max(axis=1), self._ceiling))
         if wanted < length:
-            kept = kept[kept % length < wanted]
-        points = scene.mixture.place(streams.uniform(np.stack([w.take(kept) for w in words])))
+            kept = kept.compress(kept & length - 1 < wanted)
+        points = scene.mixture.place(streams.uniform(words.take(kept), scene.game.dims))
         labels = sample.truth(scene, points)
         if scene.noisy:
-            coins = streams.uniform(self._flips.scattered(runs, start, length).take(kept))
+            coins = streams.uniform(self._flips.scattered(runs, start, length).take(kept))[0]
             labels = sample.flipped(scene, labels, coins)
         row = kept >> (length.bit_length() - 1)
         beats = np.zeros(len(kept), dtype=bool)

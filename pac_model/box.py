@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import add, le, mul, sub
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,7 +48,7 @@ class Box:
 
     @property
     def size(self) -> Point:
-        return tuple(hi - lo for lo, hi in self.ranges)
+        return tuple(map(sub, self.hi, self.lo))
 
     @property
     def centre(self) -> Point:
@@ -68,20 +69,18 @@ class Box:
         return inside
 
     def covers(self, other: Box) -> bool:
-        pairs = zip(self.ranges, other.ranges, strict=True)
-        return all(lo <= a <= b <= hi for (lo, hi), (a, b) in pairs)
+        return all(map(le, self.lo + other.lo + other.hi, other.lo + other.hi + self.hi))
 
     def meet(self, other: Box) -> Box | None:
         lo, hi = tuple(map(max, self.lo, other.lo)), tuple(map(min, self.hi, other.hi))
-        return Box(lo, hi) if all(a <= b for a, b in zip(lo, hi, strict=True)) else None
+        return Box(lo, hi) if all(map(le, lo, hi)) else None
 
     def clamp(self, point: Iterable[float]) -> Point:
-        return tuple(min(max(v, lo), hi) for v, (lo, hi) in zip(point, self.ranges, strict=False))
+        return tuple(map(min, map(max, point, self.lo), self.hi))
 
     def at(self, *shares: float) -> Point:
         """The point at these shares of the width and height."""
-        pairs = zip(shares, self.ranges, strict=False)
-        return self.clamp(lo + share * (hi - lo) for share, (lo, hi) in pairs)
+        return self.clamp(map(add, self.lo, map(mul, shares, self.size)))
 
     def shares(self, point: Point) -> Point:
         """The inverse of `at`."""

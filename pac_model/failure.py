@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .batch import Batch, Records, Sieve, lower
+from .batch import BLOCK, SMALL_BLOCK, Batch, Records, Sieve, lower
 from .box import Flags, Floats, Ints
 from .error import errors, fails
 from .guarantee import chain, guarantee
@@ -97,7 +97,7 @@ def horizon(scene: Scene) -> int:
 class _Plan:
     """How a scene's curve is found: at once, or by jobs that each count failures in some runs."""
 
-    def __init__(self, scene: Scene, runs: int | None, block: int) -> None:
+    def __init__(self, scene: Scene, runs: int | None, *, sliced: bool) -> None:
         self.scene, last = scene, horizon(scene)
         if last > MAX_COUNT:
             raise InputError(f"the bound is past the limit of {MAX_COUNT:,} samples; raise epsilon")
@@ -108,9 +108,9 @@ class _Plan:
         self.ms = np.arange(last + 1)
         if not quick:
             self.ms = np.unique(np.rint(last * np.linspace(0, 1, 31) ** 1.5).astype(np.int64))
-        size = min(block, -(-runs // 2)) if quick else 10
+        size = min(250 if sliced else 5000, -(-runs // 2)) if quick else 10
         self.blocks = blocks(runs, size) if self.links["exact"] is None else []
-        sieve = Sieve(scene)
+        sieve = Sieve(scene, SMALL_BLOCK if sliced else BLOCK)
         self.jobs = (
             _count_changes(Batch(sieve, some), last) if quick else self._count_fits(some)
             for some in self.blocks
@@ -136,7 +136,7 @@ class _Plan:
 
 def curve(scene: Scene, runs: int | None = None, progress: Progress | None = None) -> Curve:
     """P(err > ε) for each m up to a little past the lecture's sample size."""
-    plan = _Plan(scene, runs, block=2500)
+    plan = _Plan(scene, runs, sliced=False)
     for failures in in_threads(plan.jobs, None if scene.game.by_extremes(scene.learner) else 1):
         done = plan.add(failures)
         if progress:
@@ -146,7 +146,7 @@ def curve(scene: Scene, runs: int | None = None, progress: Progress | None = Non
 
 def refine(scene: Scene) -> Iterator[Curve | None]:
     """Ever better curves, with None between small pieces of work."""
-    plan = _Plan(scene, None, block=250)
+    plan = _Plan(scene, None, sliced=True)
     if not plan.blocks:
         yield plan.curve()
     for job in plan.jobs:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from . import sample, streams
-from .batch import BLOCK, Batch, Records, Sieve, lower
+from .batch import SMALL_BLOCK, Batch, Records, Sieve, lower
 from .box import Box, Flags, Floats, stack
 from .error import errors, fails
 from .guarantee import probabilities
@@ -84,20 +84,19 @@ def fit_each(
 ) -> Steps[Floats]:
     """The hypotheses of runs, one fit at a time: run after run, each at every m in `ms`."""
     game, placed, most = scene.game, scene.placed_points, max(ms)
-    numbers = streams.POINTS[: game.dims] + (streams.FLIPS if scene.noisy else ())
-    sources = [streams.Stream(scene.seed, number) for number in numbers]
+    source, flips = (streams.Stream(scene.seed, n) for n in (streams.POINTS, streams.FLIPS))
     found: list[Box | None] = []
-    for some in blocks(len(runs), max(1, BLOCK // 8 // max(most, 16))):
+    for some in blocks(len(runs), max(1, SMALL_BLOCK // 4 // max(most, 16))):
         at = np.empty((game.dims, len(some), len(scene.placed) + most))
         labels = np.empty(at.shape[1:], dtype=bool)
         at[:, :, : len(scene.placed)] = placed[:, None]
         labels[:, : len(scene.placed)] = sample.truth(scene, placed)
         for start, length in streams.chunks(0, most):
-            words = [s.words(runs[some.start], len(some), start, length) for s in sources]
-            u = streams.uniform(np.stack(words))
-            points = scene.mixture.place(u[: game.dims])
+            chunk = runs[some.start], len(some), start, length
+            points = scene.mixture.place(streams.uniform(source.words(*chunk), game.dims))
             seen = sample.truth(scene, points)
-            seen = sample.flipped(scene, seen, u[-1]) if scene.noisy else seen
+            if scene.noisy:
+                seen = sample.flipped(scene, seen, streams.uniform(flips.words(*chunk))[0])
             into = slice(len(scene.placed) + start, len(scene.placed) + start + length)
             at[:, :, into] = points.reshape(game.dims, len(some), -1)[:, :, : most - start]
             labels[:, into] = seen.reshape(len(some), -1)[:, : most - start]
@@ -134,7 +133,7 @@ def _block(sieve: Sieve, runs: range, learner: Learner | None) -> Steps[tuple[Fl
     if learner or not scene.game.by_extremes(scene.learner):
         return _scored(scene, (yield from fit_each(scene, runs, [scene.m], learner)))
     batch = Batch(sieve, runs)
-    for _ in batch.draw(scene.m):
+    for _ in batch.settle(scene.m):
         yield
     return _scored(scene, batch.hypotheses(batch.extremes))
 
@@ -145,7 +144,7 @@ def trials(
     """The exact errors of runs 0 to `runs` − 1, by the scene's learner or by your own."""
     check_count("runs", runs, least=1)
     quick = not learner and scene.game.by_extremes(scene.learner)
-    size = min(4096, max(64, 10**7 // (scene.m + 1)), -(-runs // 2)) if quick else 50
+    size = min(8192, max(64, 10**8 // (scene.m + 1)), -(-runs // 2)) if quick else 50
     sieve, pieces, work = Sieve(scene), [], blocks(runs, size)
     for piece in in_threads((_block(sieve, some, learner) for some in work), None if quick else 1):
         pieces.append(piece)
@@ -161,7 +160,7 @@ class Replay:
 
     def __init__(self, scene: Scene, runs: int) -> None:
         self.scene, self.runs = scene, runs
-        self._sieve = Sieve(scene)
+        self._sieve = Sieve(scene, SMALL_BLOCK)
         self._batches: dict[int, tuple[Batch, list[Records]]] = {}
         #: What the latest `at` has found so far.
         self.latest: Trials | None = None

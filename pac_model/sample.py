@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -12,48 +11,43 @@ import numpy as np
 from . import streams
 from .box import Flags, Floats
 from .densities import Mixture
+from .densities.part import Placer
 
 if TYPE_CHECKING:
     from .scene import Scene
 
 
 class _Drawn:
-    """A run's draws from some streams, extended when asked and never redrawn."""
+    """A run's draws from one stream, extended when asked and never redrawn."""
 
-    def __init__(
-        self, seed: int, run: int, numbers: tuple[int, ...], place: Callable[[Floats], Floats]
-    ) -> None:
-        self._streams = [streams.Stream(seed, number) for number in numbers]
-        self._run, self._place = run, place
-        self._values = np.empty((len(numbers), 0))
+    def __init__(self, stream: streams.Stream, run: int, dims: int, place: Placer) -> None:
+        self._stream, self._run, self._place = stream, run, place
+        self._values = np.empty((dims, 0))
         self._count = 0
 
     def first(self, m: int) -> Floats:
-        room = m + streams.LONGEST_CHUNK
+        dims, room = len(self._values), m + streams.LONGEST_CHUNK
         if self._count < m and self._values.shape[1] < room:
-            grown = np.empty((len(self._streams), max(room, 2 * self._count)))
+            grown = np.empty((dims, max(room, 2 * self._count)))
             grown[:, : self._count] = self._values[:, : self._count]
             self._values = grown
         while self._count < m:
-            some = list(islice(streams.chunks(self._count, m), 32))
-            words = [
-                np.concatenate([stream.words(self._run, 1, *chunk) for chunk in some])
-                for stream in self._streams
-            ]
-            end = self._count + len(words[0])
-            self._values[:, self._count : end] = self._place(streams.uniform(np.stack(words)))
+            some = islice(streams.chunks(self._count, m), 32)
+            words = np.concatenate([self._stream.words(self._run, 1, *chunk) for chunk in some])
+            end = self._count + len(words)
+            self._values[:, self._count : end] = self._place(streams.uniform(words, dims))
             self._count = end
         return self._values[:, :m]
 
 
 @lru_cache(maxsize=3)
-def _points(density: Mixture, seed: int, run: int, numbers: tuple[int, ...]) -> _Drawn:
-    return _Drawn(seed, run, numbers[: density.domain.dims], density.place)
+def _points(density: Mixture, seed: int, run: int, number: int) -> _Drawn:
+    return _Drawn(streams.Stream(seed, number), run, density.domain.dims, density.place)
 
 
 @lru_cache(maxsize=1)
 def _coins(seed: int, run: int) -> _Drawn:
-    return _Drawn(seed, run, streams.FLIPS, lambda u: u)
+    return _Drawn(streams.Stream(seed, streams.FLIPS), run, 1, lambda u: u)
 
 
 def points(scene: Scene) -> Floats:

@@ -3,6 +3,7 @@
 import json
 from functools import lru_cache
 from importlib import resources
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
@@ -19,20 +20,20 @@ SCENE_KEYS = (
 )
 
 
-def built_in(folder: str) -> dict[str, Any]:
+def built_in(folder: str) -> dict[str, Traversable]:
     """The built-in "scenes" or "lessons", by name."""
     files = resources.files(f"pac_model.resources.{folder}").iterdir()
     return dict(sorted((f.name[:-5], f) for f in files if f.name.endswith(".toml")))
 
 
-def read_source(source: str | Path) -> bytes:
-    """The bytes of a file or, where there is no such file, of a built-in scene or lesson."""
+def read_source(source: str | Path) -> str:
+    """The text of a file or, where there is no such file, of a built-in scene or lesson."""
     path = Path(source)
     if path.exists() and not path.is_dir():
-        return read_bytes(path)
+        return decode(read_bytes(path))
     known = built_in("scenes") | built_in("lessons")
     try:
-        return bytes(known[choose("name", str(source), known)].read_bytes())
+        return known[choose("name", str(source), known)].read_text(encoding="utf-8")
     except InputError as error:
         hint = str(error).partition("; ")[2].partition("allowed")[0]
         raise InputError(f"no such file or built-in; {hint}`pac-lab scenes` lists them") from None
@@ -41,7 +42,7 @@ def read_source(source: str | Path) -> bytes:
 def load(source: str | Path) -> Scene:
     """The scene in a file, or the built-in scene of that name."""
     with about(source):
-        return loads(decode(read_source(source)))
+        return loads(read_source(source))
 
 
 def loads(text: str) -> Scene:

@@ -2,7 +2,7 @@
 
 Each stream is the raw output of PCG64DXSM, which NumPy keeps stable. It is cut into chunks of
 samples, and a chunk holds that stretch of every run, one run after the other. So consecutive runs
-come in one draw, and any run alone by a jump.
+come in one draw, and any run alone by a jump. A sample takes one 64-bit word.
 """
 
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from .box import Floats, Ints
 
 Words = NDArray[np.uint64]
-POINTS, FLIPS, TEST_POINTS = (0, 1), (2,), (3, 4)
+POINTS, FLIPS, TEST_POINTS = range(3)
 RUN_SLOTS = 1_000_003
 FIRST_CHUNK, LONGEST_CHUNK = 16, 1024
 
@@ -23,7 +23,8 @@ FIRST_CHUNK, LONGEST_CHUNK = 16, 1024
 def chunks(start: int, end: int) -> Iterator[tuple[int, int]]:
     """The (start, length) of each chunk from a chunk's start until `end` is covered."""
     while start < end:
-        length = min(max(start, FIRST_CHUNK), LONGEST_CHUNK)
+        # About a quarter of what came before, so that little is drawn past any m.
+        length = min(max((1 << start.bit_length()) // 8, FIRST_CHUNK), LONGEST_CHUNK)
         yield start, length
         start += length
 
@@ -50,13 +51,28 @@ class Stream:
         first, span = int(runs[0]), int(runs[-1] - runs[0]) + 1
         if span == len(runs):
             return self.words(first, span, start, length)
-        if length < LONGEST_CHUNK:
+        if length * span < LONGEST_CHUNK * len(runs):  # a jump costs as much as a long chunk
             return self.words(first, span, start, length).reshape(span, -1)[runs - first].ravel()
         cuts = [0, *(np.flatnonzero(np.diff(runs) > 1) + 1).tolist(), len(runs)]
         pieces = pairwise(cuts)
         return np.concatenate([self.words(int(runs[a]), b - a, start, length) for a, b in pieces])
 
 
-def uniform(words: Words) -> Floats:
-    """Numbers strictly between 0 and 1, from the top 52 bits."""
-    return ((words >> np.uint64(12)).view(np.int64) + 0.5) * 2.0**-52
+def uniform(words: Words, dims: int = 1) -> Floats:
+    """Numbers strictly between 0 and 1, of shape (dims, n).
+
+    The second reads the word with its halves swapped, so the two are independent to 32 bits each.
+    """
+    rows = [words, words << np.uint64(32) | words >> np.uint64(32)] if dims == 2 else [words]
+    return ((np.stack(rows) >> np.uint64(12)).view(np.int64) + 0.5) * 2.0**-52
+
+
+def cells(words: Words, dims: int, bits: int) -> Ints:
+    """The cell that `uniform` would put each word in, on a grid of 2^bits a side, row by row."""
+    if dims == 1:
+        return (words >> np.uint64(64 - bits)).view(np.int64)
+    top = (1 << 32) - (1 << 32 - bits)
+    cell = words & np.uint64(top << 32 | top)
+    cell *= np.uint64(1 + (1 << 32 - bits))  # copies the lower half's bits up beside the upper's
+    cell >>= np.uint64(64 - 2 * bits)
+    return cell.view(np.int64)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -46,7 +47,7 @@ def strips(concept: Concept, density: Mixture, target: Box, epsilon: float) -> t
 
 
 def _cut(room: Box, side: Side, depths: Floats) -> Floats:
-    boxes = np.repeat(room.array, len(depths), axis=2)
+    boxes = room.array.repeat(len(depths), axis=2)
     boxes[int(side.sign > 0), side.axis] = side.sign * depths
     return boxes
 
@@ -71,12 +72,12 @@ def inner_depths(
             own = masses[used : used + len(depths)]
             used += len(depths)
             del probes[index]
-            if not (own[1:] >= goal).any():
+            first = int((own[1:] >= goal).argmax()) + 1
+            if own[first] < goal:
                 continue
-            first = int(np.argmax(own[1:] >= goal)) + 1
             lo, hi, rise = depths[first - 1], depths[first], own[first] - own[first - 1]
             found[index] = float(hi)
-            if rise > TIE / 10 and np.nextafter(lo, np.inf) < hi:
+            if rise > TIE / 10 and math.nextafter(lo, math.inf) < hi:
                 guess = (goal - own[first - 1]) / rise
                 probes[index] = room, _probes(density, sides[index], lo, hi, guess)
     return found
@@ -93,7 +94,7 @@ def _probes(density: Mixture, side: Side, lo: float, hi: float, guess: float) ->
             depths += [side.sign * between, np.nextafter(side.sign * between, -np.inf)]
         else:
             depths.append(side.sign * between[:: len(between) // 8])
-    return np.unique(np.clip(np.concatenate(depths), lo, hi))
+    return np.sort(np.minimum(np.maximum(np.concatenate(depths), lo), hi))
 
 
 def missed(all_strips: Sequence[Strip], density: Mixture, visible: float) -> Chances:

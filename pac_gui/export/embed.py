@@ -27,7 +27,7 @@ def token(scene: Scene) -> str:
     return f"pac-lab-scene:{packed.decode()}:end"
 
 
-def extract(figure: bytes) -> bytes:
+def extract(figure: bytes) -> str:
     """The scene file inside a figure."""
     found = _TOKEN.search(figure)
     if not found:
@@ -37,6 +37,6 @@ def extract(figure: bytes) -> bytes:
         text = unpacker.decompress(base64.urlsafe_b64decode(found[1]), MAX_FILE_BYTES)
         if not unpacker.eof:
             raise ValueError
+        return text.decode()
     except (ValueError, zlib.error):
         raise InputError("the scene in this figure is damaged") from None
-    return text

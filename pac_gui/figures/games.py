@@ -17,12 +17,12 @@ def stage(run: Run, other_runs: Floats | None = None) -> Stage:
 
 
 def bound_formula(scene: Scene) -> str:
-    """The TeX of the bound that covers the scene; empty if none does."""
+    """The bound that covers the scene, as a label's mathematics; empty if none does."""
     kind, lecture = guarantee(scene).kind, STAGES[scene.concept].bound_formula
     if kind == "noisy":
-        return lecture.replace(r"{\varepsilon}", r"{\varepsilon(1-\eta)}")
+        return lecture.replace("{ε}", "{ε(1−η)}")
     if kind == "consistent":  # the larger of its two terms
         if 2 / scene.delta > (13 / max(scene.epsilon, 1e-30)) ** 8:
-            return r"m \geq \frac{4}{\varepsilon}\log_2\frac{2}{\delta}"
-        return r"m \geq \frac{32}{\varepsilon}\log_2\frac{13}{\varepsilon}"
+            return r"m ≥ \frac{4}{ε} log_2 \frac{2}{δ}"
+        return r"m ≥ \frac{32}{ε} log_2 \frac{13}{ε}"
     return lecture if kind == "lecture" else ""

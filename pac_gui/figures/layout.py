@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -50,9 +50,13 @@ class Frame:
     captions: tuple[Caption, ...]
 
     def to_page(self, x: Floats | float, y: Floats | float) -> Floats:
-        (x0, y0), (width, height) = self.view.lo, self.view.size
-        across = self.box.lo[0] + (x - x0) * (self.box.size[0] / width)
-        return np.array([across, self.box.hi[1] - (y - y0) * (self.box.size[1] / height)])
+        (x0, y0), (across, up) = self.view.lo, self.scale
+        return np.array([self.box.lo[0] + (x - x0) * across, self.box.hi[1] - (y - y0) * up])
+
+    @cached_property
+    def scale(self) -> Point:
+        """Page lengths for each unit of x and of y."""
+        return tuple(page / data for page, data in zip(self.box.size, self.view.size, strict=True))
 
     def to_data(self, x: float, y: float) -> tuple[float, float]:
         (across, down), (x0, y0), (width, height) = (
@@ -70,8 +74,13 @@ class Frame:
 
     def near(self, points: Floats) -> Floats:
         """Points pulled in to just outside the view, since renderers fail on huge coordinates."""
+        lo, hi = self._surround
+        return np.minimum(np.maximum(points, lo), hi)
+
+    @cached_property
+    def _surround(self) -> tuple[Floats, Floats]:
         lo, hi = self.view.array
-        return np.clip(points, lo - (hi - lo) / 8, hi + (hi - lo) / 8)
+        return lo - (hi - lo) / 8, hi + (hi - lo) / 8
 
 
 def ticks(lo: float, hi: float, most: float, axis: Axis) -> Ticks:
@@ -161,44 +170,46 @@ def place_labels(figure: Figure, frame: Frame) -> list[Placed]:
     lines = _obstacles(figure, frame) if any(each.shy for each in figure.labels) else None
     for label in figure.labels:
         rows = [label.text]
-        options = _options(label, frame, rows)
-        if label.breaks and options and not frame.box.covers(options[0]):
+        first = next(_options(label, frame, rows), None)
+        if label.breaks and first and not frame.box.covers(first):
             rows = label.text.rsplit(" ", 1)
-            options = _options(label, frame, rows)
-        if lines is not None and label.shy:
-            options.sort(key=lambda box: int(box.contains(lines).sum()))
+        options = _options(label, frame, rows)
+        if lines is not None and label.shy and lines.size:
+            options = iter(sorted(options, key=lambda box: np.count_nonzero(box.contains(lines))))
         for box in _candidates(options, frame):
             if frame.box.covers(box) and not any(box.meet(other) for _, other in placed):
-                step = 1 / len(rows)
-                for n, text in enumerate(rows):
-                    own = box.part((0, 1), (n * step, (n + 1) * step))
-                    placed.append(Placed(replace(label, text=text), own))
+                placed += _split(label, box, rows)
                 break
     return placed
 
 
-def _options(label: Label, frame: Frame, rows: list[str]) -> list[Box]:
-    em, options = frame.em, []
+def _split(label: Label, box: Box, rows: list[str]) -> list[Placed]:
+    if len(rows) == 1:
+        return [Placed(label, box)]
+    halves = box.part((0, 1), (0, 0.5)), box.part((0, 1), (0.5, 1))
+    return [Placed(replace(label, text=t), half) for t, half in zip(rows, halves, strict=True)]
+
+
+def _options(label: Label, frame: Frame, rows: list[str]) -> Iterator[Box]:
+    em = frame.em
     width = (max(map(label_width, rows)) * label.size + 0.2) * em
     height = 1.25 * label.size * em * len(rows)
     for x, y, dx, dy in label.spots:
-        if frame.view.covers(Box((x, y), (x, y))):
+        if frame.view.clamp((x, y)) == (x, y):
             px, py = frame.to_page(x, y).tolist()
             gap = (0.25 if dx and dy else 0.5) * em
             px, py = px + dx * (width / 2 + gap), py - dy * (height / 2 + gap * 0.75)
-            options.append(
-                Box((px - width / 2, py - height / 2), (px + width / 2, py + height / 2))
-            )
-    return options
+            yield Box((px - width / 2, py - height / 2), (px + width / 2, py + height / 2))
 
 
-def _candidates(options: list[Box], frame: Frame) -> Iterator[Box]:
+def _candidates(options: Iterator[Box], frame: Frame) -> Iterator[Box]:
     """The label's own spots, then places ever further from the first of them."""
-    yield from options
-    for ring in range(8 if options else 0):
-        for dx, dy in ((0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)):
-            step = ring * 0.7 * frame.em
-            yield moved(options[0], (dx * step, dy * step), frame.box)
+    if first := next(options, None):
+        yield first
+        yield from options
+        for step in (ring * 0.7 * frame.em for ring in range(8)):
+            for dx, dy in ((0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)):
+                yield moved(first, (dx * step, dy * step), frame.box)
 
 
 def _obstacles(figure: Figure, frame: Frame) -> Floats:

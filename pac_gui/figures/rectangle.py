@@ -21,7 +21,7 @@ class RectangleStage(Stage):
     strip_words = ("T₁", "T₂", "T₃", "T₄")
     strip_noun = "strips"
     chain_labels = ("a strip is missed", "$4(1 − ε/4)^m$", "$4e^{−εm/4}$")
-    bound_formula = r"m > \frac{4}{\varepsilon}\,\ln\frac{4}{\delta}"
+    bound_formula = r"m > \frac{4}{ε} ln \frac{4}{δ}"
     learner_names: ClassVar = {
         "tightest": "Tightest fit",
         "loosest": "Loosest fit",

@@ -28,7 +28,7 @@ class Stage(ABC):
     strip_words: tuple[str, ...]  # as plain text
     strip_noun: str
     chain_labels: tuple[str, str, str]  # a miss, the union bound, the exponential bound
-    bound_formula: str  # TeX
+    bound_formula: str
     learner_names: ClassVar[dict[str, str]]
     layer_names: ClassVar[dict[str, str]]  # the layers that this game draws
 

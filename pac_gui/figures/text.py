@@ -7,15 +7,10 @@ from typing import NamedTuple
 
 from pac_model.error import fails
 
-_TEX = {
-    "ε": r"\varepsilon ",
-    "δ": r"\delta ",
-    "ℓ": r"\ell ",
-    "−": "-",
-    "≤": r"\leq ",
-    "·": r"\cdot ",
-}
-_WORDS = re.compile(r"min|max|ln")
+_NAMES = {"ε": "varepsilon", "δ": "delta", "η": "eta", "ℓ": "ell", "≥": "geq"}
+_TEX = str.maketrans({symbol: f"\\{name} " for symbol, name in _NAMES.items()} | {"−": "-"})
+_WORDS = "min|max|ln|log"
+_FRACTION = r"\\frac\{(.*?)\}\{(.*?)\}"
 SCRIPT = 0.72  # the size of a subscript
 
 
@@ -66,22 +61,30 @@ def count(value: int) -> str:
 
 def tex(maths: str) -> str:
     """The mathematics of a label, for matplotlib or LaTeX."""
-    return _WORDS.sub(lambda word: rf"\mathrm{{{word[0]}}}", maths).translate(str.maketrans(_TEX))
+    return re.sub(_WORDS, lambda word: rf"\{word[0]} ", maths).translate(_TEX)
 
 
 @lru_cache(maxsize=512)
 def pieces(label: str) -> tuple[Piece, ...]:
-    """A label cut up by font. Its mathematics has only primes, subscripts and superscripts."""
+    """A label cut up by font. Its mathematics has primes, subscripts and superscripts."""
     found = []
     for index, part in enumerate(label.split("$")):
         if index % 2 == 0:
             found.append(Piece(part, "text"))
             continue
-        for mark, braced, single in re.findall(r"([_^]?)(?:\{(.*?)\}|(min|max|ln|.))", part):
-            for token in re.findall("min|max|ln|.", braced or single):
+        for mark, braced, single in re.findall(rf"([_^]?)(?:\{{(.*?)\}}|({_WORDS}|.))", part):
+            for token in re.findall(f"{_WORDS}|.", braced or single):
                 font = "italic" if token.isalpha() and len(token) == 1 else "upright"
                 found.append(Piece(token.replace("'", "′"), font, {"^": 1, "_": -1, "": 0}[mark]))
     return tuple(piece for piece in found if piece.text)
+
+
+def stacks(maths: str) -> list[tuple[str, ...]]:
+    """A formula as labels from left to right: one alone, or two that make a fraction."""
+    parts = [f"${part}$" for part in re.split(_FRACTION, maths)]
+    return [
+        s for n in range(0, len(parts) - 1, 3) for s in ((parts[n],), tuple(parts[n + 1 : n + 3]))
+    ]
 
 
 def plain_width(text: str) -> float:

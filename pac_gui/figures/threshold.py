@@ -30,7 +30,7 @@ class ThresholdStage(Stage):
     strip_words = ("R⁻", "R⁺")
     strip_noun = "regions"
     chain_labels = ("a region is missed", "$2(1 − ε)^m$", "$2e^{−εm}$")
-    bound_formula = r"m \geq \frac{1}{\varepsilon}\,\ln\frac{2}{\delta}"
+    bound_formula = r"m ≥ \frac{1}{ε} ln \frac{2}{δ}"
     learner_names: ClassVar = {
         "midpoint": "Midpoint",
         "tightest": "Tightest fit",

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgRenderer
 
 from ..figures.formula import formula
-from ..figures.text import SCRIPT, label_width, pieces
+from ..figures.text import SCRIPT, label_width, pieces, stacks
 from ..figures.theme import Theme, font_file
 
 MATH_SIZE = 1.14  # STIX is small for its size beside DejaVu
@@ -55,9 +55,8 @@ def blank(width: float, height: float, ratio: float) -> QPixmap:
     return pixmap
 
 
-@lru_cache(maxsize=128)
-def label_picture(text: str, size: float, colour: str, paper: str, ratio: float) -> QPixmap:
-    """A label with a halo of paper, in the middle of its pixmap."""
+def _outline(text: str, size: float) -> tuple[QPainterPath, float]:
+    """A label's letters along the baseline from 0, and where they end."""
     path, x, last = QPainterPath(), 0.0, ""
     for piece in pieces(text):
         scale = (1 if piece.font == "text" else MATH_SIZE) * (SCRIPT if piece.level else 1)
@@ -66,6 +65,32 @@ def label_picture(text: str, size: float, colour: str, paper: str, ratio: float)
         x += 0.08 * size if piece.text == "′" or (piece.level > 0 and last.isupper()) else 0
         path.addText(x, size * {0: 0, 1: -0.42, -1: 0.2}[piece.level], own, piece.text)
         x, last = x + QFontMetricsF(own).horizontalAdvance(piece.text), piece.text
+    return path, x
+
+
+def fractions_picture(maths: str, size: float, colour: str, ratio: float) -> QPixmap:
+    """A line of a label's mathematics with fractions, which spares start-up the typesetter."""
+    whole, x = QPainterPath(), 1.0
+    for stack in stacks(maths):
+        outlines = [_outline(text, size) for text in stack]
+        width = max(width for _, width in outlines) + 0.2 * size * (len(stack) - 1)
+        baselines = (0.28,) if len(stack) == 1 else (-0.25, 1.0)
+        for (path, own), baseline in zip(outlines, baselines, strict=True):
+            whole.addPath(path.translated(x + (width - own) / 2, round((1.15 + baseline) * size)))
+        if len(stack) == 2:
+            whole.addRect(x, round(1.12 * size), width, 1)
+        x += width
+    pixmap = blank(x + 1, 2.45 * size, ratio)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillPath(whole, QColor(colour))
+    return pixmap
+
+
+@lru_cache(maxsize=128)
+def label_picture(text: str, size: float, colour: str, paper: str, ratio: float) -> QPixmap:
+    """A label with a halo of paper, in the middle of its pixmap."""
+    path, x = _outline(text, size)
     width, height = max(x, label_width(text) * size) + size, 2 * size
     pixmap = blank(width, height, ratio)
     with QPainter(pixmap) as painter:

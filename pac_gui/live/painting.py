@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,28 @@ def _brush(style: Style, theme: Theme, em: float, ratio: float) -> QBrush:
     return QBrush(tile)
 
 
+@lru_cache(maxsize=64)
+def _dashes(style: Style, theme: Theme, width: int, ratio: float) -> tuple[QBrush, QBrush]:
+    """Brushes that dash a level line and an upright one, `width` pixels thick."""
+    colour = _pen(style, theme, 1).color()
+    if not style.dash:
+        return QBrush(colour), QBrush(colour)
+    lengths = [max(round(length * width), 1) for length in style.dash]
+    line = np.tile(np.repeat([colour.rgba(), 0] * (len(lengths) // 2), lengths), 8).astype(
+        np.uint32
+    )
+    tiles = [
+        as_image(t, QImage.Format.Format_ARGB32_Premultiplied).copy()
+        for t in (line[None], line[:, None])
+    ]
+    for tile in tiles:
+        tile.setDevicePixelRatio(ratio)
+    return QBrush(tiles[0]), QBrush(tiles[1])
+
+
 def _polygon(points: Floats) -> QPolygonF:
+    if points.shape[1] <= 4:
+        return QPolygonF([QPointF(x, y) for x, y in points.T.tolist()])
     polygon: QPolygonF = pg.functions.create_qpolygonf(points.shape[1])
     pg.functions.ndarray_from_qpolygonf(polygon)[:] = points.T
     return polygon
@@ -100,33 +122,49 @@ class Brushes:
         elif isinstance(mark, Dots):
             self._dots(mark)
         elif isinstance(mark, Line):
-            self._stroke(STYLES[mark.role], self._polygons(mark.paths), closed=False)
+            self._stroke(STYLES[mark.role], self._on_page(mark.paths), closed=False)
         elif mark.rings:
-            self._region(STYLES[mark.role], mark.rings)
+            self._region(STYLES[mark.role], self._on_page(mark.rings))
 
-    def _polygons(self, paths: Sequence[Floats]) -> list[QPolygonF]:
-        return [_polygon(self.frame.to_page(*self.frame.near(path))) for path in paths]
+    def _on_page(self, paths: Sequence[Floats]) -> list[Floats]:
+        return [self.frame.to_page(*self.frame.near(path)) for path in paths]
 
-    def _region(self, style: Style, rings: Sequence[Floats]) -> None:
-        polygons = self._polygons(rings)
+    def _region(self, style: Style, rings: list[Floats]) -> None:
         if style.fill:
             path = QPainterPath()
-            for polygon in polygons:
-                path.addPolygon(polygon)
+            for ring in rings:
+                path.addPolygon(_polygon(ring))
                 path.closeSubpath()
             # Upright edges need no smoothing, and are much quicker without.
             self.painter.setRenderHint(SMOOTH, rings[0].shape[1] > 4)
             self.painter.fillPath(path, _brush(style, self.theme, self.frame.em, self.ratio))
         if style.width:
-            self._stroke(style, polygons, closed=True)
+            self._stroke(style, rings, closed=True)
 
-    def _stroke(self, style: Style, polygons: list[QPolygonF], *, closed: bool) -> None:
+    def _stroke(self, style: Style, paths: list[Floats], *, closed: bool) -> None:
         painter = self.painter
-        painter.setPen(_pen(style, self.theme, self.frame.em))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        for polygon in polygons:
-            painter.setRenderHint(SMOOTH, painter.pen().widthF() > 1.2 or polygon.size() > 4)
-            (painter.drawPolygon if closed else painter.drawPolyline)(polygon)
+        for path in paths:
+            corners = path.T.tolist() if path.shape[1] <= 200 else []
+            pieces = list(pairwise(corners + corners[:closed]))
+            if pieces and all(a[0] == b[0] or a[1] == b[1] for a, b in pieces):
+                self._rule(style, pieces)
+                continue
+            painter.setRenderHint(SMOOTH)
+            painter.setPen(_pen(style, self.theme, self.frame.em))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            (painter.drawPolygon if closed else painter.drawPolyline)(_polygon(path))
+
+    def _rule(self, style: Style, pieces: list[tuple[list[float], list[float]]]) -> None:
+        """Upright lines as bars of whole pixels: crisp, and far quicker than a dashed pen."""
+        ratio = self.ratio
+        width = max(round(style.width * self.frame.em * ratio), 1)
+        brushes = _dashes(style, self.theme, width, ratio)
+        self.painter.setRenderHint(SMOOTH, False)
+        for (x0, y0), (x1, y1) in pieces:
+            left, top = (round(min(ends) * ratio - width / 2) for ends in ((x0, x1), (y0, y1)))
+            right, bottom = (round(max(ends) * ratio - width / 2) for ends in ((x0, x1), (y0, y1)))
+            bar = left, top, right - left + width, bottom - top + width
+            self.painter.fillRect(QRectF(*(side / ratio for side in bar)), brushes[x0 == x1])
 
     def _dots(self, dots: Dots) -> None:
         seen = self.frame.view.contains(dots.points)

@@ -38,7 +38,7 @@ class Grip:
         """A `ray` runs to the end of the line, and is held by its start alone."""
         ends, outer = [], reach(frame)
         for axis, (lo, hi) in enumerate(box.ranges):
-            scale = frame.box.size[axis] / frame.view.size[axis]
+            scale = frame.scale[axis]
             below, above = (point[axis] - lo) * scale, (hi - point[axis]) * scale
             # A small box keeps the middle of its body free to be moved by.
             inner = outer if ray else min(outer, (hi - lo) * scale / 4)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from pac_model.guarantee import guarantee
 
+from ..figures import text
 from ..figures.games import STAGES, bound_formula
 from ..lessons.lesson import Words
 
@@ -58,7 +59,7 @@ def free_words(window: MainWindow) -> Words:
         return Words(
             "Beat the learner", (guess.outcome() if guess.revealed else rule,), (), ("m = {m}",)
         )
-    promise, tex = guarantee(scene), bound_formula(scene)
+    promise, tex = guarantee(scene), text.tex(bound_formula(scene))
     lines = [
         "ε = {epsilon}, δ = {delta}",
         "The bound is {bound} samples." if tex else promise.reason,

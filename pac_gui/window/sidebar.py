@@ -18,11 +18,10 @@ from pac_model.guarantee import guarantee
 from pac_model.limits import MAX_COUNT
 from pac_model.scene import DEFAULT_LAYERS, Scene
 
-from ..figures.formula import formula
 from ..figures.games import STAGES, bound_formula
 from ..figures.text import count
 from ..figures.theme import Theme
-from ..live.lettering import font, formula_picture
+from ..live.lettering import font, fractions_picture
 from ..live.thumbnail import THUMBNAIL, thumbnail
 from . import changes
 from .chance import ChanceControl
@@ -191,15 +190,13 @@ class Sidebar(QScrollArea):
             box.setEnabled(action.isEnabled())
 
     def _show_bound(self, scene: Scene) -> None:
-        promise, tex = guarantee(scene), bound_formula(scene)
-        if not self._is_new("bound", (promise, tex)):
+        promise, maths = guarantee(scene), bound_formula(scene)
+        if not self._is_new("bound", (promise, maths)):
             return
-        self.formula.setVisible(bool(tex))
-        if tex:
-            width, height = (17 * side for side in formula(tex, self._theme).ems)
-            self.formula.setPixmap(
-                formula_picture(tex, self._theme, width, height, self.devicePixelRatioF())
-            )
+        self.formula.setVisible(bool(maths))
+        self.formula.setPixmap(
+            fractions_picture(maths, 15, self._theme["ink"], self.devicePixelRatioF())
+        )
         size = promise.sample_size
         self.bound.setText(
             f"→ {count(size)}" + " samples" * (promise.kind == "lecture" and size < 1000)

@@ -117,7 +117,7 @@ class TargetTool(BoxTool):
     def strips_at(self, point: Point, frame: Frame) -> list[tuple[int, Box]]:
         """The strips under the pointer, counting a thin one as a few pixels wide."""
         picture = stage(self.document.run)
-        slack = np.array(frame.view.size) / frame.box.size * reach(frame) / 4
+        slack = reach(frame) / 4 / np.array(frame.scale)
         near = Box.of(*zip(point - slack, point + slack, strict=True))
         shown = picture.strips() if "strips" in picture.scene.layers else []
         return [(index, box) for index, _, box in shown if picture.extent(box).meet(near)]
@@ -151,7 +151,7 @@ class PlaceTool(PenTool):
     def hold(self, point: Point, frame: Frame) -> Hold:
         document, gesture = self.document, object()
         placed, dims = document.scene.placed, document.scene.game.dims
-        scale = np.array(frame.box.size[:dims]) / frame.view.size[:dims]
+        scale = frame.scale[:dims]
         gaps = [np.linalg.norm(np.subtract(each, point[:dims]) * scale) for each in placed]
         if gaps and min(gaps) < reach(frame) * 0.7:
             nearest = int(np.argmin(gaps))

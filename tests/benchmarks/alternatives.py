@@ -1,37 +1,59 @@
-"""The same drag, written the usual way with pyqtgraph's scatter items and with matplotlib."""
+"""The stage's drag, written the usual way with pyqtgraph's items and with matplotlib.
 
-import numpy as np
+Both relabel, refit, and draw the samples, R, R′, the strips, the error and six labels. Neither
+finds the strips' edges or the error, nor shows any panel.
+"""
+
 import pyqtgraph as pg
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
-from PySide6.QtWidgets import QApplication
+from matplotlib.patches import PathPatch, Rectangle
+from matplotlib.path import Path
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QBrush, QColor, QPainterPath
+from PySide6.QtWidgets import QApplication, QGraphicsPathItem, QGraphicsRectItem
+
+NAMES = ("R", "R′", "T₁ ✓", "T₂ ✓", "T₃ ✓", "T₄ ✓")
 
 
 def _refit(points, step):
+    """The two classes, and the left, bottom, width and height of R, R′ and the strips."""
     left = 0.2 + 0.002 * step
     x, y = points
     inside = (x >= left) & (x <= left + 0.6) & (y >= 0.22) & (y <= 0.76)
     positives = points.compress(inside, axis=1)
-    (x0, y0), (x1, y1) = positives.min(axis=1), positives.max(axis=1)
-    outline = [x0, x1, x1, x0, x0], [y0, y0, y1, y1, y0]
-    return positives, points.compress(~inside, axis=1), outline
+    lo, hi = positives.min(axis=1), positives.max(axis=1)
+    boxes = [(left, 0.22, 0.6, 0.54), (*lo, *(hi - lo)), (left, 0.71, 0.6, 0.05)]
+    boxes += [(left + 0.51, 0.22, 0.09, 0.54), (left, 0.22, 0.6, 0.07), (left, 0.22, 0.05, 0.54)]
+    return (positives, points.compress(~inside, axis=1)), boxes
 
 
 def with_pyqtgraph(points, heat, size):
     plot = pg.PlotWidget()
     plot.resize(*size)
     plot.setRange(xRange=(0, 1), yRange=(0, 1))
-    plot.addItem(pg.ImageItem(heat, rect=(0, 0, 1, 1)))
     groups = [pg.ScatterPlotItem(symbol=s, size=6, pen=None, brush="b") for s in "+_"]
-    for group in groups:
-        plot.addItem(group)
-    line = plot.plot()
+    shapes, labels = [QGraphicsRectItem() for _ in NAMES], list(map(pg.TextItem, NAMES))
+    error = QGraphicsPathItem()
+    error.setBrush(QBrush(QColor("red"), Qt.BrushStyle.BDiagPattern))
+    for index, shape in enumerate([*shapes, error]):
+        shape.setPen(pg.mkPen("w", width=2 if index < 2 else 1, dash=[3, 2] if index else None))
+    for strip in shapes[2:]:
+        strip.setBrush(pg.mkBrush(0, 160, 130, 60))
+    for item in (pg.ImageItem(heat, rect=(0, 0, 1, 1)), *groups, error, *shapes, *labels):
+        plot.addItem(item)
 
     def frame(step):
-        *classes, outline = _refit(points, step)
+        classes, boxes = _refit(points, step)
         for group, own in zip(groups, classes, strict=True):
             group.setData(*own)
-        line.setData(*map(np.array, outline))
+        for shape, label, box in zip(shapes, labels, boxes, strict=True):
+            shape.setRect(*box)
+            label.setPos(*box[:2])
+        between = QPainterPath()
+        between.addRect(*boxes[0])
+        between.addRect(*boxes[1])
+        error.setPath(between)
         QApplication.processEvents()
 
     return plot, frame
@@ -42,17 +64,31 @@ def with_matplotlib(points, heat, size):
     canvas.resize(*size)
     axes = canvas.figure.add_axes((0.05, 0.05, 0.93, 0.93))
     axes.imshow(heat, extent=(0, 1, 0, 1))
-    lines = [axes.plot([], [], style, ms=4, animated=True)[0] for style in ("+", "_", "--")]
-    background = []
+    groups = [axes.plot([], [], marker, ms=4)[0] for marker in "+_"]
+    styles = [{"fill": False, "lw": 2, "ls": ls} for ls in ("-", "--")]
+    styles += [{"fc": (0, 0.6, 0.5, 0.25), "ec": "g", "ls": ":"}] * 4
+    shapes = [axes.add_patch(Rectangle((0, 0), 1, 1, **style)) for style in styles]
+    error = axes.add_patch(PathPatch(Path([(0, 0)]), fill=False, hatch="//", lw=0))
+    labels = [axes.text(0, 0, name, size=14) for name in NAMES]
+    moving, background = [*groups, error, *shapes, *labels], []
+    for artist in moving:
+        artist.set_animated(True)
 
     def frame(step):
         if not background:
             canvas.draw()
             background.append(canvas.copy_from_bbox(axes.bbox))
+        classes, boxes = _refit(points, step)
+        for group, own in zip(groups, classes, strict=True):
+            group.set_data(*own)
+        for shape, label, box in zip(shapes, labels, boxes, strict=True):
+            shape.set_bounds(*box)
+            label.set_position(box[:2])
+        rings = [shapes[n].get_corners()[[0, 1, 2, 3, 0]][::way] for n, way in ((0, 1), (1, -1))]
+        error.set_path(Path.make_compound_path(*(Path(ring, closed=True) for ring in rings)))
         canvas.restore_region(background[0])
-        for line, own in zip(lines, _refit(points, step), strict=True):
-            line.set_data(*own)
-            axes.draw_artist(line)
+        for artist in moving:
+            axes.draw_artist(artist)
         canvas.blit(axes.bbox)
         QApplication.processEvents()
 

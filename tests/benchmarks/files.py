@@ -15,14 +15,14 @@ HERE = Path(__file__).parent
 MAIN = str(HERE.parent.parent / "main.py")
 EMPTY = "import pyqtgraph as pg; app = pg.mkQApp(); w = pg.plot(); w.repaint(); app.processEvents()"
 # The real start, which leaves once the window has been painted.
-START = """
-import os, resource, sys
+START = r"""
+import os, re, sys
 from PySide6.QtWidgets import QApplication
 def leave(self):
     while not all(w.windowHandle().isExposed() for w in self.topLevelWidgets() if w.isVisible()):
         self.processEvents()
     self.processEvents()
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, flush=True)
+    print(int(re.search(r"VmHWM:\s*(\d+)", open("/proc/self/status").read())[1]) / 1024, flush=True)
     os._exit(0)
 QApplication.exec = leave
 from pac_gui.cli import main
