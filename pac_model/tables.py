@@ -210,7 +210,8 @@ def _read_workbook(data: bytes, sheet: str | None) -> Table:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [choose("sheet", sheet, book.sheet_names)] if sheet else book.sheet_names
-        found = next((each for each in map(book.get_sheet_by_name, names) if each.height), None)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        found = next((each for each in sheets if each.height), None)
         if found is None:
             raise InputError("the table is empty")
         if found.height > MAX_COUNT + HEAD:

@@ -161,8 +161,7 @@ class Page:
         ]
 
     def marks(self, marks: Sequence[Mark], frame: Frame) -> list[Artist]:
-        (left, top), (right, bottom) = frame.box.lo, frame.box.hi
-        clip = TransformedBbox(Bbox([[left, bottom], [right, top]]), self.points)
+        clip = TransformedBbox(Bbox([frame.box.lo, frame.box.hi]), self.points)
         artists = []
         for mark in marks:
             for artist in self._mark(mark, frame, clip):

@@ -13,11 +13,19 @@ from pac_model.limits import InputError
 from ..figures.layout import TICK, Frame
 from ..figures.marks import Dots, Figure, Heat, Line, Mark, Samples, corners
 from ..figures.text import tex
-from ..figures.theme import HATCH_GAP, HATCH_WIDTH, STYLES, Theme
+from ..figures.theme import HATCH_GAP, HATCH_WIDTH, STYLES, Theme, marker_outline
 from .options import PRINT_WEIGHT
 from .vector import MOST_MARKERS, bands, printed_labels, simplified, split_samples
 
-_MARKS = {"o": "*", "+": "+", "_": "-", "x": "x", "s": "square*", "D": "square*", "^": "triangle*"}
+_MARKS = {
+    "o": "*",
+    "+": "+",
+    "_": "pac minus",
+    "x": "x",
+    "s": "pac square",
+    "D": "pac diamond",
+    "^": "pac triangle",
+}
 _SYMBOLS = (
     "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu µmu νnu ξxi "
     "πpi ρrho σsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi "
@@ -41,6 +49,17 @@ def escape(text: str) -> str:
     return re.sub(f"[{_LOWERED}]+", lambda run: f"$_{{{run[0].translate(_SCRIPTS)}}}$", text)
 
 
+def _declare_marker(marker: str) -> str:
+    steps = "".join(
+        rf"\pgfpath{'lineto' if n else 'moveto'}{{\pgfqpoint{{{2 * x:g}\pgfplotmarksize}}"
+        rf"{{{2 * y:g}\pgfplotmarksize}}}}"
+        for n, (x, y) in enumerate(marker_outline(marker)[0])
+    )
+    return (
+        rf"\pgfdeclareplotmark{{{_MARKS[marker]}}}{{{steps}\pgfpathclose\pgfusepathqfillstroke}}%"
+    )
+
+
 def tikz(figure: Figure, frame: Frame, theme: Theme, *, transparent: bool) -> str:
     return _Picture(figure, frame, theme).source(transparent=transparent)
 
@@ -50,6 +69,7 @@ class _Picture:
         self.figure, self.frame, self.theme = figure, frame, theme
         self.roles: dict[str, str] = {}
         self.colours = {"paper", "axis", "muted", "ink"}
+        self.markers: set[str] = set()
         self.notes: list[str] = []
         self.offsets, self.units = zip(*map(self._fit, "xy", frame.view.ranges), strict=True)
         self.digits = [
@@ -71,10 +91,10 @@ class _Picture:
             )
         return offset, unit
 
-    def at(self, x: float, y: float) -> str:
+    def at(self, x: float, y: float, *, rough: bool = False) -> str:
         values = zip((x, y), self.offsets, self.units, self.digits, strict=True)
         shown = (
-            np.format_float_positional(round((v - o) / u, d) + 0.0, trim="-")
+            np.format_float_positional(round((v - o) / u, d - rough) + 0.0, trim="-")
             for v, o, u, d in values
         )
         return f"({','.join(shown)})"
@@ -82,10 +102,10 @@ class _Picture:
     def on_page(self, x: float, y: float) -> str:
         return self.at(*self.frame.to_data(x, y))
 
-    def path(self, paths: Sequence[Floats], *, closed: bool, tolerance: float = 0.08) -> str:
+    def path(self, paths: Sequence[Floats], *, closed: bool, rough: bool = False) -> str:
         texts = []
-        for path in (simplified(each, self.frame, tolerance) for each in paths):
-            (x, y), points = path, [self.at(*point) for point in path.T]
+        for path in (simplified(each, self.frame, 0.35 if rough else 0.08) for each in paths):
+            (x, y), points = path, [self.at(*point, rough=rough) for point in path.T]
             if closed and len(x) == 4 and (x[0], x[1], y[0], y[2]) == (x[3], x[2], y[1], y[3]):
                 texts.append(f"{points[0]} rectangle {points[2]}")
             else:
@@ -112,13 +132,10 @@ class _Picture:
         elif markers or style.opacity < 1:
             options.append("fill opacity=0" if markers else f"draw opacity={style.opacity:g}")
         if style.hatch and style.fill:
-            lines = f"angle={45 * style.hatch}, distance={HATCH_GAP * em:.2f}pt"
-            lines += f", line width={HATCH_WIDTH * em:.2f}pt"
-            hatch = f"pattern={{Lines[{lines}]}}, pattern color={self.colour(style.fill)}"
-            options.append(f"postaction={{{hatch}, fill opacity=1}}")
+            options.append(f"pac hatch={{{self.colour(style.fill)}}}{{{style.hatch}}}")
         if markers:
             options += ["only marks", f"mark={_MARKS[style.marker]}"]
-            options += ["mark options={rotate=45, scale=0.707}"] * (style.marker == "D")
+            self.markers.add(style.marker)
             options += ["draw opacity=0"] * (not style.width)
         self.roles[role] = ", ".join(options)
         return f"pac {role}"
@@ -128,7 +145,7 @@ class _Picture:
         if isinstance(mark, Heat):
             for shade, rings in bands(mark, frame.view, 8):
                 fill = f"{self.colour('density')}!{100 * shade:.0f}!pacPaper"
-                yield rf"\fill[{fill}] {self.path(rings, closed=True, tolerance=0.25)};"
+                yield rf"\fill[{fill}] {self.path(rings, closed=True, rough=True)};"
         elif isinstance(mark, Samples):
             both = split_samples(mark, frame.view)
             if sum(dots.points.shape[1] for dots in both) > MOST_MARKERS:
@@ -177,6 +194,17 @@ class _Picture:
             colour = self.colour(STYLES[label.role].stroke)
             yield rf"\node[pac label, text={colour}] at {self.on_page(*box.centre)} {{{text}}};"
 
+    def hatching(self) -> dict[str, str]:
+        """Drawn line by line: a TikZ library cannot be loaded safely from inside a figure."""
+        em, (width, height) = self.frame.em * PRINT_WEIGHT, self.frame.box.size
+        gap = 1.41 * HATCH_GAP * em
+        first, last = -math.ceil(height / gap), math.ceil((width + height) / gap)
+        pen = f"draw=#1, solid, line width={HATCH_WIDTH * em:.2f}pt"
+        start = rf"([xshift=\k*{gap:.2f}pt]path picture bounding box.south west)"
+        line = f"{start} -- ++(#2*{height:.0f}pt,{height:.0f}pt)"
+        lines = rf"\foreach \k in {{{first},...,{last}}} {{{line}}}"
+        return {"hatch": f"path picture={{\\draw[{pen}]\n    {lines};}}"}
+
     def source(self, *, transparent: bool) -> str:
         frame, marks = self.frame, [*self.figure.backdrop, *self.figure.marks]
         page = f"{self.on_page(0, frame.page[1])} rectangle {self.on_page(frame.page[0], 0)}"
@@ -196,23 +224,31 @@ class _Picture:
             f"{b / v * u:.5f}bp"
             for b, v, u in zip(frame.box.size, frame.view.size, self.units, strict=True)
         )
-        styles = {
-            "axis": "draw=pacAxis, line width=0.5pt",
-            "tick": r"text=pacMuted, inner sep=2pt, font=\fontsize{8}{10}\selectfont",
-            "label": "fill=pacPaper, fill opacity=0.6, text opacity=1, inner sep=0.8pt",
-        } | self.roles
+        styles = (
+            {
+                "axis": "draw=pacAxis, line width=0.5pt",
+                "tick": r"text=pacMuted, inner sep=2pt, font=\fontsize{8}{10}\selectfont",
+                "label": "fill=pacPaper, fill opacity=0.5, text opacity=1, inner sep=0.5pt",
+            }
+            | self.hatching()
+            | self.roles
+        )
         lines = [
             r"% Made by PAC Lab. Needs \usepackage{tikz}; then \input this file.",
             *self.notes,
-            r"\usetikzlibrary{patterns.meta, plotmarks}%",
-            r"\begingroup\providecommand{\checkmark}{$\surd$}%",
+            r"\begingroup\providecommand{\checkmark}{\tikz\draw[line width=0.7pt, opacity=1]",
+            r"  (0pt,2.8pt) -- (2pt,0pt) -- (6pt,6pt);}%",
+            *map(_declare_marker, sorted(self.markers & set("_sD^"))),
             *(
                 rf"\definecolor{{{self.colour(name)}}}{{HTML}}{{{self.theme[name][1:].upper()}}}%"
                 for name in sorted(self.colours)
             ),
             rf"\begin{{tikzpicture}}[x={x}, y={y}, even odd rule,",
             r"  font=\fontsize{9}{11}\selectfont,",
-            *(f"  pac {name}/.style={{{options}}}," for name, options in styles.items()),
+            *(
+                f"  pac {name}/.style{' 2 args' * (name == 'hatch')}={{{options}}},"
+                for name, options in styles.items()
+            ),
             "]",
             *(
                 textwrap.fill(

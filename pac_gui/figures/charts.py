@@ -174,7 +174,11 @@ def failure_chart(curve: Curve, *, every_link: bool) -> Figure:
 
 def at_m(chart: Figure, m: int) -> Figure:
     """A failure chart with the current m marked."""
-    (_, bottom), (_, top) = chart.view.lo, chart.view.hi
+    (_, bottom), (end, top) = chart.view.lo, chart.view.hi
+    if m > end:
+        return replace(
+            chart, labels=[*chart.labels, Label("note", "$m$ →", [(end, bottom, -1, 1)], 1.1)]
+        )
     label = Label("note", "$m$", [(m, bottom, -1, 1), (m, bottom, 1, 1)], 1.1)
     return replace(chart, marks=[segment("note", m, bottom, m, top)], labels=[*chart.labels, label])
 

@@ -20,6 +20,9 @@ from .marks import Axis, Figure, Label, Line
 from .text import label_width, plain_width, power_of_ten, wrap
 
 TICK, TICK_SIZE, TITLE_SIZE, LEADING = 0.3, 0.9, 1.1, 1.3
+_SPIRAL = sorted(
+    ((1.6 * x, 0.8 * y) for x in range(-4, 5) for y in range(-8, 9)), key=lambda p: math.hypot(*p)
+)
 Ticks = tuple[tuple[float, str], ...]
 
 
@@ -207,9 +210,8 @@ def _candidates(options: Iterator[Box], frame: Frame) -> Iterator[Box]:
     if first := next(options, None):
         yield first
         yield from options
-        for step in (ring * 0.7 * frame.em for ring in range(8)):
-            for dx, dy in ((0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)):
-                yield moved(first, (dx * step, dy * step), frame.box)
+        for dx, dy in _SPIRAL:
+            yield moved(first, (dx * frame.em, dy * frame.em), frame.box)
 
 
 def _obstacles(figure: Figure, frame: Frame) -> Floats:

@@ -115,8 +115,8 @@ class RectangleStage(Stage):
             gap = target.with_range(
                 side.axis, target.ranges[side.axis][end], inner.ranges[side.axis][end]
             )
-            self.marks.append(boxes("gap", gap))
-            way = -1 if "strips" in self.scene.layers else 1
+            role, way = ("gap in strip", -1) if "strips" in self.scene.layers else ("gap", 1)
+            self.marks.append(boxes(role, gap))
             spots = [
                 s for w in (way, -way) for s in self._side_spots(index, gap, (0.5, 0.3, 0.7), w)
             ]

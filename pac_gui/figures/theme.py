@@ -66,6 +66,7 @@ STYLES = {
     "strip empty": Style("empty", 0.07, DOTTED, "empty_fill", 0.46),
     "strip muted": Style("muted", 0.07, DOTTED, "density", 0.1),
     "gap": Style("other", 0.08, fill="other_fill", opacity=0.17),
+    "gap in strip": Style("other", fill="other_fill", opacity=0.0, hatch=-1),
     "positive": Style("learned", 0.19, marker="+"),
     "negative": Style("ink", 0.19, marker="_"),
     "newest": Style("learned_fill", 0.11, size=2.0),

@@ -147,7 +147,7 @@ class ThresholdStage(Stage):
 
     def draw_gaps(self) -> None:
         for nearest in self._nearest():
-            self._area("gap", self._c, nearest)
+            self._area("gap in strip" if "strips" in self.scene.layers else "gap", self._c, nearest)
 
     def draw_extremes(self) -> None:
         negative, positive = self._nearest()

@@ -98,7 +98,7 @@ class Plan:
         return _column(words, numbers, self.em, self.column)
 
     def footer(self, text: str, height: float) -> TextLine:
-        return TextLine([(text, "muted")], 1.3 * self.em, height - self.em, 0.9 * self.figure_em)
+        return TextLine([(text, "muted")], 1.3 * self.em, height - self.em, 0.93 * self.figure_em)
 
 
 def _fit(words: Words, width: float, height: float, zoom: float) -> Slide:

@@ -45,9 +45,11 @@ class ToolBar(QWidget):
         super().__init__()
         self._shaper, self.hint = shaper, Elided()
         self.weight = NumberField("Weight of the selected part", shaper.set_weight)
-        self.weight.setFixedWidth(54)
+        self.weight.setFixedWidth(48)
         self._weighting = holding(row(text("Weight"), self.weight, spacing=4))
         self._buttons = {name: button(actions[name], words) for name, words in self.BUTTONS}
+        for each in self._buttons.values():
+            each.setProperty("tight", True)
         layout = row(self.hint, self._weighting, *self._buttons.values(), spacing=3)
         layout.setStretch(0, 1)
         layout.setContentsMargins(14, 4, 8, 0)

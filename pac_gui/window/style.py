@@ -31,6 +31,7 @@ QToolButton:checked, QToolButton:pressed, QPushButton:default, QToolButton[prima
     background: @learned; border-color: @learned; color: @paper;
 }
 QPushButton:disabled, QToolButton:disabled, QLineEdit:disabled, QComboBox:disabled { color: @axis; }
+QToolButton[tight="true"] { padding: 3px 3px; }
 QToolButton[small="true"] { padding: 1px 6px; }
 QToolButton::menu-indicator { image: none; }
 QPushButton[flat="true"] {

@@ -89,7 +89,8 @@ class Cells(Part):
             raise InputError("levels must not be negative, and at least one must be above 0")
 
     def mass(self, boxes: Floats) -> Floats:
-        by_row = _overlap(self._edges[0], *boxes[:, 0]) @ self._masses
+        # One small product for each box, so that its rounding does not depend on the batch.
+        by_row = (_overlap(self._edges[0], *boxes[:, 0])[:, None] @ self._masses)[:, 0]
         if self.box.dims == 2:
             by_row *= _overlap(self._edges[1], *boxes[:, 1])
         return np.asarray(by_row.sum(axis=1), dtype=float)

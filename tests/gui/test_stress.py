@@ -1,0 +1,118 @@
+"""A monkey and a soak. PAC_ACTIONS and PAC_FRAMES make them as long as you like."""
+
+import gc
+import os
+import random
+import threading
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from pac_gui.figures.text import verdict
+from pac_gui.sources import catalogue
+from pac_gui.window.commands import COMMANDS
+from pac_gui.window.document import content
+from pac_gui.window.widgets import NumberField
+from pac_model import Run, trials
+from pac_model.guarantee import guarantee
+from tests.driving import Pointer, press, type_into
+
+ACTIONS, ROUND = int(os.environ.get("PAC_ACTIONS", 900)), 300
+FRAMES = int(os.environ.get("PAC_FRAMES", 400))
+# These would end the run, or wait for a person at a file chooser.
+LEFT_OUT = {"quit", "open", "import", "save", "save as", "export", "handout", "paste"}
+KEYS = [command for command in COMMANDS if command.name not in LEFT_OUT]
+TYPED = ["0.05", "0,3", "1%", "0", "-1", "1e-9", "0.5", "7", "nan", "", "x", "3000", "1.7"]
+
+
+def act(window, rng, pointer):
+    def spot():
+        (x0, y0), (x1, y1) = window.stage.frame.view.lo, window.stage.frame.view.hi
+        x, y = x0 + rng.uniform(-0.1, 1.1) * (x1 - x0), y0 + rng.uniform(-0.1, 1.1) * (y1 - y0)
+        return (rng.choice(window.scene.target.ranges[0]), y) if rng.random() < 0.3 else (x, y)
+
+    roll = rng.random()
+    if roll < 0.3:
+        press(window, rng.choice(KEYS).keys.split()[0])
+    elif roll < 0.5:
+        window.menus.actions[rng.choice(KEYS).name].trigger()
+    elif roll < 0.87:  # keys and menus come in the middle of drags too
+        rng.choice([pointer.press, pointer.move, pointer.move, pointer.move])(*spot())
+    elif roll < 0.91:
+        pointer.release()
+    elif roll < 0.93:
+        pointer.scroll(*spot(), rng.choice([-9, -1, 1, 9]))
+    elif roll < 0.935:
+        pointer.double_click(*spot())
+    elif roll < 0.945 and window.results.charts["runs"].frame:
+        Pointer(window.results.charts["runs"]).drag((rng.uniform(0, 0.3), 1))
+    elif roll < 0.97:
+        if fields := [field for field in window.findChildren(NumberField) if field.isVisible()]:
+            type_into(rng.choice(fields), rng.choice(TYPED))
+    elif roll < 0.98:
+        window.resize(rng.randrange(1024, 1500), rng.randrange(700, 1000))
+    elif roll < 0.983:
+        window.files.open_built_in(rng.choice(list(catalogue("lessons"))))
+    else:
+        window.switch(rng.choice(["rectangle", "threshold"]))
+    if dialog := QApplication.activeModalWidget():
+        dialog.close()
+        window.activateWindow()
+    QApplication.processEvents()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def assert_screen_is_true(window, rng):
+    scene = window.scene
+    fresh = Run(scene)
+    assert window.document.run.summary() == fresh.summary()
+    if window.results.isVisible():
+        assert window.results.verdict.text() == f"error {verdict(fresh.error, scene.epsilon)}"
+        assert f"{fresh.mistakes:,} of {fresh.size:,}" in window.results.details.text()
+        assert float(window.sidebar.epsilon.field.text()) == pytest.approx(scene.epsilon)
+        assert window.transport.timeline.bound == guarantee(scene).sample_size
+        assert int(window.transport.m.text()) == scene.m
+    if (many := window.background.many) and scene.m < 5000 and rng.random() < 0.1:
+        assert many.errors[:5].tolist() == trials(scene, 5).errors.tolist()
+
+
+@pytest.mark.parametrize("seed", range(-(-ACTIONS // ROUND)))
+def test_monkey(open_window, seed):
+    rng = random.Random(seed)
+    window = open_window(rng.choice(list(catalogue("scenes"))))
+    pointer, starts = Pointer(window.stage), {}
+    for _ in range(ROUND):
+        act(window, rng, pointer)
+        assert_screen_is_true(window, rng)
+        if window.scene.m > 20_000:  # or most of the time would go to the checks
+            window.player.go_to(100)
+        starts = {game: sheet.saved for game, sheet in window.document.sheets.items()}
+    for game, start in starts.items():
+        window.switch(game)
+        while window.document.sheet.undos:
+            window.menus.actions["undo"].trigger()
+        assert content(window.scene) == content(start)
+        assert window.scene.layers == start.layers
+
+
+def resident_megabytes():
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
+
+
+@pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="reads Linux's memory figures")
+def test_playing_in_a_loop_leaks_nothing(open_window):
+    window, counts = open_window("typical-person"), []
+    press(window, "Ctrl+5")
+    for frames in (400, FRAMES):
+        for frame in range(frames):
+            window.document.look(m=frame % 200, run=frame // 200)
+            QApplication.processEvents()
+        counts.append(
+            (resident_megabytes(), len(QApplication.allWidgets()), threading.active_count())
+        )
+    print(f"megabytes, widgets and threads, before and after {FRAMES:,} frames: {counts}")
+    assert counts[1][0] - counts[0][0] < 15
+    assert counts[1][1:] == counts[0][1:]
