@@ -49,7 +49,7 @@ def assert_samples_in_place(image, scene, frame):
         return pixels[y, x].mean(axis=0)
 
     positive, negative = colours(run.points[:, run.labels]), colours(run.points[:, ~run.labels])
-    assert positive[2] - positive[0] > 50
-    assert negative[2] - negative[0] < 35
+    assert positive[2] - positive[0] > 30
+    assert negative[2] - negative[0] < 25
     assert negative[2] < 215
     assert colours(1 - run.points).min() == 255

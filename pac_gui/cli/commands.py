@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -43,7 +44,8 @@ def pac_lab() -> None:
 @shared.overrides
 def open_window(source: str | None, present: bool, theme: str | None, **changes: Any) -> int:
     """Open the window (the default)."""
-    found = shared.opened(source or "rectangle", changes)
+    gc.disable()  # nothing that start-up makes is garbage; `launch` turns collection back on
+    found = shared.opened(source, changes)
     from ..window.display import require_display
 
     require_display()

@@ -59,13 +59,14 @@ results = _all(
 )
 
 
-def opened(source: str, changes: dict[str, Any]) -> Scene | Lesson:
+def opened(source: str | None, changes: dict[str, Any]) -> Scene | Lesson:
     from pac_model.scene import Scene
 
-    from ..sources import open_source
+    from ..sources import built_in, open_source
 
-    found, given = open_source(source), {k: v for k, v in changes.items() if v is not None}
-    with about(source):
+    found = built_in("rectangle") if source is None else open_source(source)
+    given = {k: v for k, v in changes.items() if v is not None}
+    with about(source or "rectangle"):
         if isinstance(found, Scene):
             return found.replace(**given)
         if given:

@@ -21,7 +21,7 @@ from .text import label_width, plain_width, power_of_ten, wrap
 
 TICK, TICK_SIZE, TITLE_SIZE, LEADING = 0.3, 0.9, 1.1, 1.3
 _SPIRAL = sorted(
-    ((1.6 * x, 0.8 * y) for x in range(-4, 5) for y in range(-8, 9)), key=lambda p: math.hypot(*p)
+    ((1.6 * x, 0.8 * y) for x in range(-5, 6) for y in range(-12, 13)), key=lambda p: math.hypot(*p)
 )
 Ticks = tuple[tuple[float, str], ...]
 

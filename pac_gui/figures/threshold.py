@@ -12,7 +12,7 @@ from . import density
 from .marks import Axis, Figure, Label, Line, Mark, Region, segment
 from .stage import Stage
 
-BOTTOM, LANE, TOP = -0.44, -0.11, 1.42
+BOTTOM, LANE, TOP = -0.44, -0.11, 1.47
 C_TOP, H_TOP = 1.2, 1.08
 IN_ONE_ROW = 10
 
@@ -92,7 +92,7 @@ class ThresholdStage(Stage):
         self, role: str, text: str, x: float, top: float, lean: int, size: float = 1.5
     ) -> None:
         self.marks.append(segment(role, x, 2 * LANE, x, top))
-        spots = [(x, top, 0, 1), (x, top, lean, 0), (x, top, -lean, 0), (x, top, lean, -1)]
+        spots = [(x, top, 0, 1), (x, top, lean, 0), (x, top, lean, -1), (x, top, -lean, 0)]
         self.labels.append(Label(role, text, spots[role != "target" :], size))
 
     def _nearest(self) -> tuple[float, float]:
@@ -110,7 +110,7 @@ class ThresholdStage(Stage):
         return self.run.hypothesis.lo[0]
 
     def draw_target(self) -> None:
-        self._post("target", "$c$", self._c, C_TOP, 1)
+        self._post("target", "$c$", self._c, C_TOP, -1 if self._h >= self._c else 1)
 
     def draw_hypothesis(self) -> None:
         hidden = "target" not in self.scene.layers  # the label's side must not hint at c

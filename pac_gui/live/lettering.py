@@ -47,11 +47,11 @@ def font(size: float, kind: str = "text", *, bold: bool = False) -> QFont:
     return made
 
 
-def blank(width: float, height: float, ratio: float) -> QPixmap:
-    """A clear pixmap of this size in points, with a pixel for each of the screen's."""
+def blank(width: float, height: float, ratio: float, fill: str = "transparent") -> QPixmap:
+    """A pixmap of this size in points, with a pixel for each of the screen's."""
     pixmap = QPixmap(max(round(width * ratio), 1), max(round(height * ratio), 1))
     pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    pixmap.fill(fill)
     return pixmap
 
 

@@ -144,27 +144,25 @@ class Brushes:
     def _stroke(self, style: Style, paths: list[Floats], *, closed: bool) -> None:
         painter = self.painter
         for path in paths:
-            corners = path.T.tolist() if path.shape[1] <= 200 else []
-            pieces = list(pairwise(corners + corners[:closed]))
-            if pieces and all(a[0] == b[0] or a[1] == b[1] for a, b in pieces):
-                self._rule(style, pieces)
+            corners = np.concatenate([path, path[:, :1]], axis=1) if closed else path
+            if all(a[0] == b[0] or a[1] == b[1] for a, b in pairwise(corners.T.tolist())):
+                self._rule(style, corners)
                 continue
             painter.setRenderHint(SMOOTH)
             painter.setPen(_pen(style, self.theme, self.frame.em))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             (painter.drawPolygon if closed else painter.drawPolyline)(_polygon(path))
 
-    def _rule(self, style: Style, pieces: list[tuple[list[float], list[float]]]) -> None:
+    def _rule(self, style: Style, corners: Floats) -> None:
         """Upright lines as bars of whole pixels: crisp, and far quicker than a dashed pen."""
         ratio = self.ratio
         width = max(round(style.width * self.frame.em * ratio), 1)
         brushes = _dashes(style, self.theme, width, ratio)
         self.painter.setRenderHint(SMOOTH, False)
-        for (x0, y0), (x1, y1) in pieces:
-            left, top = (round(min(ends) * ratio - width / 2) for ends in ((x0, x1), (y0, y1)))
-            right, bottom = (round(max(ends) * ratio - width / 2) for ends in ((x0, x1), (y0, y1)))
-            bar = left, top, right - left + width, bottom - top + width
-            self.painter.fillRect(QRectF(*(side / ratio for side in bar)), brushes[x0 == x1])
+        thick, snapped = width / ratio, np.rint(corners.T * ratio - width / 2) / ratio
+        for (x0, y0), (x1, y1) in pairwise(snapped.tolist()):
+            bar = QRectF(min(x0, x1), min(y0, y1), abs(x1 - x0) + thick, abs(y1 - y0) + thick)
+            self.painter.fillRect(bar, brushes[x0 == x1])
 
     def _dots(self, dots: Dots) -> None:
         seen = self.frame.view.contains(dots.points)

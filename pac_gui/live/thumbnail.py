@@ -21,8 +21,7 @@ def thumbnail(parts: tuple[Part, ...], domain: Box, theme: Theme, ratio: float) 
         view, marks = domain, density.plane(mixture, mixture, domain, cells=64)
     else:
         view, marks = Box.of(domain.ranges[0], (-0.05, 1.2)), density.line(mixture, mixture, domain)
-    pixmap = blank(width, height, ratio)
-    pixmap.fill(theme["paper"])
+    pixmap = blank(width, height, ratio, theme["paper"])
     frame = Frame(
         view, Box((0, 0), THUMBNAIL), 2.8 if domain.dims == 2 else 4.5, THUMBNAIL, (), (), ()
     )

@@ -12,6 +12,7 @@ from ..figures import layout
 from ..figures.layout import TICK, TICK_SIZE, Frame
 from ..figures.marks import Dots, Figure, Mark, Samples
 from ..figures.theme import STYLES, Theme
+from .changes import changed_area
 from .crowd import SampleLayer
 from .lettering import blank, draw_centred, font, label_picture
 from .painting import Brushes, rectangle
@@ -20,7 +21,10 @@ from .painting import Brushes, rectangle
 class _Axis(pg.AxisItem):  # type: ignore[misc]
     def boundingRect(self) -> QRectF:
         # pyqtgraph drops a tick label that leaves this, and its margins suit small type only.
-        return QRectF(-200, -200, self.width() + 400, self.height() + 400)
+        width, height = self.width(), self.height()
+        if self.orientation == "left":
+            return QRectF(-width, -width, 2 * width + 2, height + 2 * width)
+        return QRectF(-4 * height, -2, width + 8 * height, 2 * height)
 
 
 class _Marks(pg.GraphicsObject):  # type: ignore[misc]
@@ -29,6 +33,7 @@ class _Marks(pg.GraphicsObject):  # type: ignore[misc]
         self.figure: Figure | None = None
         self.frame: Frame | None = None
         self.theme, self.faded = Theme("light"), False
+        self.labels: list[layout.Placed] = []
         self._samples = SampleLayer()
         self._backdrop: tuple[Sequence[Mark], Any, QPixmap] | None = None
 
@@ -38,11 +43,12 @@ class _Marks(pg.GraphicsObject):  # type: ignore[misc]
     def paint(self, painter: QPainter, *_: Any) -> None:
         figure, frame, theme = self.figure, self.frame, self.theme
         if not (figure and frame):
+            painter.fillRect(self.boundingRect(), QColor(theme["paper"]))
             return
         ratio, box = painter.device().devicePixelRatioF(), rectangle(frame.box)
         painter.drawPixmap(0, 0, self._under(figure, frame, ratio))
         self._draw(figure.marks, Brushes(painter, frame, theme, ratio))
-        for label, place in layout.place_labels(figure, frame):
+        for label, place in self.labels:
             colours = theme[STYLES[label.role].stroke], theme["paper"]
             picture = label_picture(label.text, label.size * frame.em, *colours, ratio)
             draw_centred(painter, picture, *place.centre)
@@ -69,8 +75,7 @@ class _Marks(pg.GraphicsObject):  # type: ignore[misc]
         key, kept = (frame, self.theme, ratio), self._backdrop
         if kept and kept[0] is figure.backdrop and kept[1] == key:
             return kept[2]
-        pixmap = blank(*frame.page, ratio)
-        pixmap.fill(self.theme["paper"])
+        pixmap = blank(frame.page[0] + 1, frame.page[1] + 1, ratio, self.theme["paper"])
         with QPainter(pixmap) as painter:
             self._draw(figure.backdrop, Brushes(painter, frame, self.theme, ratio))
             painter.setPen(QColor(self.theme["axis"]))
@@ -94,12 +99,14 @@ class _Marks(pg.GraphicsObject):  # type: ignore[misc]
 class FigureView(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, parent: QWidget | None = None, em: float = 12.0) -> None:
         self._marks: _Marks | None = None
-        super().__init__(parent)
+        super().__init__(parent, background=None)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAutoFillBackground(False)
         self.em, self._axes_key = em, object()
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
         self.setInteractive(False)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self._marks = _Marks()
         self._box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
@@ -125,7 +132,6 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
 
     def set_theme(self, theme: Theme) -> None:
         self.marks.theme = theme
-        self.setBackground(theme["paper"])
         self._arrange()
 
     def set_em(self, em: float) -> None:
@@ -133,9 +139,10 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self._arrange()
 
     def show_figure(self, figure: Figure | None) -> None:
-        self.marks.figure, self.marks.faded = figure, False
+        old, self.marks.figure = None if self.marks.faded else self.figure, figure
+        self.marks.faded = False
         self.setAccessibleDescription(figure.description if figure else "")
-        self._arrange()
+        self._arrange(old)
 
     def fade(self) -> None:
         """Mark what is on show as out of date."""
@@ -153,14 +160,19 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         if self._marks:
             self._arrange()
 
-    def _arrange(self) -> None:
+    def _arrange(self, old: Figure | None = None) -> None:
         figure, theme = self.figure, self.marks.theme
         frame = (
             layout.frame(figure, self.width(), max(self.height(), 1), self.em) if figure else None
         )
-        self.marks.frame = frame
-        self.viewport().update()
-        if (frame, theme) == self._axes_key:
+        before, self.marks.frame = self.marks.labels, frame
+        self.marks.labels = layout.place_labels(figure, frame) if figure and frame else []
+        settled = (frame, theme) == self._axes_key
+        area = None
+        if settled and old and figure and frame:
+            area = changed_area(old, figure, before + self.marks.labels, frame)
+        self.viewport().update(rectangle(area).toAlignedRect() if area else self.viewport().rect())
+        if settled:
             return
         self._axes_key = frame, theme
         for axis in self._axes:

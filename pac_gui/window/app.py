@@ -1,6 +1,7 @@
 """Starting the application."""
 
 import contextlib
+import gc
 import logging
 import logging.handlers
 import os
@@ -91,4 +92,6 @@ def launch(found: Scene | Lesson, source: str | None, *, theme: str | None, pres
     if present:
         window.presenter.present()
     QTimer.singleShot(0, window.files.offer_recovery)
+    gc.freeze()  # so that no later collection walks through all that was imported
+    gc.enable()
     return app.exec()

@@ -159,6 +159,7 @@ def test_a_missing_library_is_named(cli, monkeypatch):
 
     monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
     monkeypatch.setattr("pac_gui.window.display.ctypes.CDLL", missing)
+    monkeypatch.setattr("gc.disable", lambda: None)
     assert "libxcb-icccm.so.4" in cli(status=2)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QToolTip
 from pytest import approx
@@ -41,6 +41,20 @@ def test_samples_land_in_place_as_they_grow_shrink_and_are_relabelled(open_windo
     ):
         window.document.look(**change)
         pictures.assert_samples_in_place(screenshot(window.stage), window.scene, window.stage.frame)
+
+
+@pytest.mark.parametrize("name", ["rectangle", "noisy-negatives", "hole", "threshold"])
+@pytest.mark.parametrize("m", [30, 5000])
+def test_painting_only_what_changed_leaves_no_trails(open_window, qapp, name, m):
+    window = open_window(name, m=m)
+    pointer = Pointer(window.stage)
+    pointer.press(window.scene.target.lo[0], 0.76)
+    for step in ((0.1, 0.9), (0.7, 0.3), (0.95, 0.1), "T", (0.5, 0.5), "T", "7", "Ctrl+Z"):
+        press(window, step) if isinstance(step, str) else pointer.move(*step)
+        qapp.processEvents()
+        area = window.stage.rect().translated(window.stage.mapTo(window, QPoint()))
+        shown = window.screen().grabWindow(window.winId()).toImage().copy(area)
+        assert shown == window.stage.grab().toImage().convertToFormat(shown.format())
 
 
 def test_a_drag_relabels_the_same_samples_on_every_frame_and_is_one_undo_step(window):
