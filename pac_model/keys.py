@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Collection
 from itertools import chain
@@ -40,7 +41,8 @@ class Keys:
         if text.count(",") > 6.1 * MAX_COUNT:
             raise InputError(f"too many numbers; the limit is {MAX_COUNT:,} points")
         try:
-            keys = Keys(rtoml.loads("\n".join(text.replace("\r\n", "\n").split("\r"))))
+            # Text copied from a web page has no-break spaces, which TOML does not count as spaces.
+            keys = Keys(rtoml.loads(re.sub("\r\n?", "\n", text).replace("\u00a0", " ")))
         except (ValueError, OverflowError) as error:
             lines = [line for line in str(error).splitlines() if "|" not in line[:12]]
             raise InputError(f"not valid TOML: {one_line('; '.join(lines))[:200]}") from None

@@ -177,6 +177,7 @@ def _line(item: tuple[str, Any]) -> str:
     if isinstance(value, dict):
         return f"{key} = {{ {', '.join(map(_line, value.items()))} }}"
     text = json.dumps(one_line(value) if isinstance(value, str) else value, ensure_ascii=False)
+    text = text.replace("\u00a0", r"\u00a0")
     if isinstance(value, list):
         text = text.replace(".0,", ",").replace(".0]", "]")
         if len(text) > 80 and isinstance(value[0], list):

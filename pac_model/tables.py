@@ -23,6 +23,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS)
 HEAD = 200  # the header must be among this many rows
 UNCLEAR = "may have a decimal mark or a thousands separator; give --decimal point or comma"
+_UNIT = re.compile(r"[(\[].+[)\]]|[°%$€£]\w?|[kcmµn]?[mgsl][²³23]?|\w+/\w+|in|ft|lbs?|years|days")
 TOO_LONG = f"too many rows; the limit is {MAX_COUNT:,}"
 
 
@@ -53,7 +54,7 @@ class Table:
         ranked = [
             (not _is_comment(row), not numbers[i], sum(bool(bare(cell)) for cell in row), i)
             for i, row in enumerate(head[:start])
-            if any(map(bare, row))
+            if any(map(bare, row)) and not (i and self._is_units(i - 1))
         ]
         if not ranked:
             return None
@@ -70,6 +71,23 @@ class Table:
                 return index
         return guess
 
+    def _is_units(self, header: int) -> bool:
+        """Whether the row under this one holds its columns' units."""
+        names, units = (
+            self.rows[header + n] if header + n < len(self.rows) else () for n in (0, 1)
+        )
+        given = [text for text in map(bare, units) if text.casefold() not in numerals.MISSING]
+        named = len(names) == len(units) and not _is_comment(names) and any(map(bare, names))
+        return named and bool(given) and all(map(_UNIT.fullmatch, given))
+
+    def label(self, header: int | None, index: int) -> str:
+        """A column's name, with its unit if a row gives one."""
+        name = self.names(header)[index]
+        if header is None or not self._is_units(header):
+            return name
+        unit = one_line(bare(self.rows[header + 1][index])).strip("()[]")
+        return name if unit.casefold() in numerals.MISSING else f"{name} ({unit})"[:MAX_TEXT]
+
     def _split_at_decimals(self, header: int | None) -> bool:
         """Whether this is one column with decimal commas, which looks like two."""
         if header is None or self.delimiter != "," or len(self.rows[header]) != 1:
@@ -81,6 +99,8 @@ class Table:
 
     def body(self, header: int | None) -> Sequence[Sequence[Cell]]:
         rows = self.rows[0 if header is None else header + 1 :]
+        if header is not None and self._is_units(header):
+            rows = [[], *rows[1:]]
         if self._split_at_decimals(header):
             return [[",".join(map(str, row))] for row in rows]
         if header is None:  # titles and comments above the numbers
@@ -128,7 +148,7 @@ class Table:
             raise InputError(f"no row has a number for {' and '.join(names[i] for i in indices)}")
         if (~missing).sum() > MAX_COUNT:
             raise InputError(TOO_LONG)
-        return Columns([names[i] for i in indices], values[:, ~missing], left_out)
+        return Columns([self.label(header, i) for i in indices], values[:, ~missing], left_out)
 
     def _numbers(
         self, body: Sequence[Sequence[Cell]], index: int, name: str, first: int, decimal: str | None

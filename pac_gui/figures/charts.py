@@ -28,9 +28,8 @@ def _round_up(value: float) -> float:
     )
 
 
-def reach(scene: Scene) -> int:
-    """The end of the timeline: past the scene's own bound, and doubled until it holds m."""
-    size = guarantee(scene).sample_size
+def reach(scene: Scene, size: int | None) -> int:
+    """The end of an axis of m: past this bound, and doubled until it holds the scene's m."""
     end = max(int(_round_up(1.1 * size)), 10) if size else horizon(scene)
     while end < scene.m:
         end *= 2
@@ -48,7 +47,12 @@ def _along(path: Floats, view: Box, start: float, way: int) -> list[Spot]:
 
 def error_chart(run: Run) -> Figure:
     scene, (ms, errors) = run.scene, run.history
-    end, epsilon, size = reach(scene), scene.epsilon, guarantee(scene).sample_size
+    promise, epsilon = guarantee(scene), scene.epsilon
+    # The bound for any consistent learner is so far off that the curve would be lost beside it.
+    end, size = (
+        reach(scene, promise.sample_size if promise.by_strips else None),
+        promise.sample_size,
+    )
     top = _round_up(max(float(errors.max()), 1.6 * epsilon, 1e-9) * 1.04)
     if scene.game.by_extremes(scene.learner):
         path = np.array([np.repeat(ms, 2)[1:], np.repeat(errors, 2)[:-1]])

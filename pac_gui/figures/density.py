@@ -33,7 +33,7 @@ def _dot_scales(masses: Floats) -> Floats:
     """Area in proportion to mass, and smaller when there are many."""
     return np.asarray(
         np.sqrt(masses / masses.max(initial=1e-300))
-        * np.clip(4 / (len(masses) + 1) ** 0.45, 0.3, 1),
+        * np.clip(4 / (len(masses) + 1) ** 0.45, 0.2, 1),
         dtype=float,
     )
 
@@ -64,7 +64,10 @@ def contours(values: Floats, view: Box, levels: Floats) -> list[list[Floats]]:
 @lru_cache(maxsize=16)
 def plane(density: Mixture, test: Mixture, view: Box, cells: int = 256) -> tuple[Mark, ...]:
     heights, at, masses = _split(density, view, MOST_DOTS, cells)
-    marks: list[Mark] = [Heat(shades(heights)), Dots("atom", at, _dot_scales(masses))]
+    marks: list[Mark] = [
+        Heat(shades(heights)),
+        Dots("atom" if len(masses) < 500 else "row", at, _dot_scales(masses)),
+    ]
     if test is not density:
         heights, at, masses = _split(test, view, MOST_DOTS, cells)
         levels = contours(heights, view, heights.max() * np.array([0.1, 0.4, 0.75]))

@@ -41,15 +41,15 @@ class GuessTool(BoxTool):
         self.revealed = True
         self.document.set_mask(None)
 
-    def outcome(self) -> str:
+    def words(self) -> tuple[str, ...]:
         if not self.revealed:
-            return "The target is hidden. Draw samples, drag your guess, then reveal."
+            return "The target is hidden. Drag your guess.", "→ adds a sample, and V reveals."
         run = self.document.run
         own = float(errors(run.scene, self.guess.array)[0])
         digits = next((d for d in range(3, 12) if share(own, d) != share(run.error, d)), 0)
         winner = "A tie." if not digits else "You win." if own < run.error else "The learner wins."
         yours, its = (share(error, digits or 3) for error in (own, run.error))
-        return f"Your error is {yours}, the learner's {its}. {winner}"
+        return f"Your error: {yours}", f"The learner's: {its}", winner
 
     def boxes(self) -> list[tuple[Box, Box, Put]]:
         def put(box: Box, _: object) -> None:

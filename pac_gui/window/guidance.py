@@ -19,7 +19,7 @@ def hint(window: MainWindow) -> tuple[str, set[str]]:
     scene, tool, guess = window.scene, window.tool_name, window.guess
     stage, zoomed = STAGES[scene.concept], {"unzoom"} if scene.view else set()
     if guess:
-        return guess.outcome(), {"guess" if guess.revealed else "reveal", "leave", *zoomed}
+        return "", {"guess" if guess.revealed else "reveal", "leave", *zoomed}
     if window.board.names[0] != "stage":
         return "G shows the next chart, and Esc the stage.", {"leave"}
     if tool == "shape":
@@ -52,13 +52,10 @@ def hint(window: MainWindow) -> tuple[str, set[str]]:
 
 
 def free_words(window: MainWindow) -> Words:
-    """The words beside the stage in a presentation with no lesson."""
+    """The words beside the stage in a guessing round, or a presentation with no lesson."""
     scene = window.scene
     if guess := window.guess:
-        rule = "Drag your guess at the hidden target. PageDown adds a sample; V reveals."
-        return Words(
-            "Beat the learner", (guess.outcome() if guess.revealed else rule,), (), ("m = {m}",)
-        )
+        return Words("Beat the learner", guess.words(), (), ("m = {m}",))
     promise, tex = guarantee(scene), text.tex(bound_formula(scene))
     lines = [
         "ε = {epsilon}, δ = {delta}",

@@ -97,7 +97,9 @@ class MainWindow(QMainWindow):
             self.sidebar, column(self.tool_bar, self.board, spacing=0), self.results, spacing=0
         )
         middle.setStretch(1, 1)
-        self._body = holding(column(self.top_bar, middle, self.transport, spacing=0))
+        rows = column(self.top_bar, middle, self.transport, spacing=0)
+        rows.setStretch(1, 1)
+        self._body = holding(rows)
         self.setCentralWidget(self._body)
         self.banner = Banner(self)
         self.setWindowIcon(QIcon(str(icon_file("pac-lab.svg"))))
@@ -212,7 +214,7 @@ class MainWindow(QMainWindow):
         presenter, step = self.presenter, self.presenter.step
         if step:
             self.board.set_contents(step.figures, step.words, presenter.footer())
-        elif presenter.presenting:
+        elif presenter.presenting or self.guess:
             second = "error" if self.figure_name == "stage" else "stage"
             names = (self.figure_name,) if self.guess else (self.figure_name, second)
             self.board.set_contents(names, guidance.free_words(self), presenter.footer())

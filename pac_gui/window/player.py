@@ -4,10 +4,10 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from pac_model.failure import horizon
 from pac_model.guarantee import guarantee
 from pac_model.limits import MAX_COUNT
 
-from ..figures.charts import reach
 from .document import Document
 
 SPEEDS = (1, 2, 4, 8, 20, 50, 200, 1000, 10_000, 100_000)
@@ -79,7 +79,7 @@ class Player(QObject):
             return
         self._owed -= arrived
         # Playback rests once at the bound, which is the moment to look; Space then goes on.
-        rest = self.bound or reach(scene.replace(m=0))
+        rest = min(self.bound or horizon(scene), MAX_COUNT)
         stop = rest if scene.m < rest else MAX_COUNT
         if scene.m + arrived >= stop:
             self.go_to(stop)

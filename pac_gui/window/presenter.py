@@ -49,7 +49,7 @@ class Presenter(QObject):
     def footer(self) -> str:
         step = self.step
         if not (self.lesson and step):
-            return "? shows the keys"
+            return "? shows the keys" if self.presenting else ""
         coming = f"   ▸ {step.action.name}" if step.action and not self.acted else ""
         return f"{self.index + 1} / {len(self.lesson.steps)}{coming}"
 

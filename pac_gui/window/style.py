@@ -21,6 +21,7 @@ QMenu::item { padding: 4px 22px 4px 8px; }
 QMenu::item:disabled { color: @axis; }
 QMenu::separator { height: 1px; background: @rule; margin: 4px 6px; }
 QToolTip { background: @ink; color: @paper; border: none; padding: 4px 6px; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QLabel[muted="true"] { color: @muted; }
 QPushButton, QToolButton, QLineEdit, QComboBox {
     background: @control; border: 1px solid @rule; border-radius: 6px; padding: 5px 9px;

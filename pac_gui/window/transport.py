@@ -30,7 +30,7 @@ class Timeline(Slider):
             self.bound = size
             self.update()
         if not self._held:  # the scale must not shift under the pointer
-            self.setMaximum(reach(scene))
+            self.setMaximum(reach(scene, size))
         self.setValue(scene.m)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -108,6 +108,7 @@ def test_an_action_plays_by_itself_and_going_back_restores_a_step(window, qtbot)
     assert window.scene.target != start.target
     press(window, "PgUp")
     assert window.scene == start
+    assert window.board.height() > 0.8 * window.height()
     press(window, "Esc")
     assert (window.scene, window.presenter.lesson) == (own, None)
 
@@ -186,7 +187,14 @@ def test_nothing_gives_the_target_away_until_it_is_revealed(open_window, game):
     shown = [
         w.text() for kind in (QLabel, QLineEdit) for w in window.findChildren(kind) if w.isVisible()
     ]
-    said = " ".join([*shown, window.stage.accessibleDescription(), QToolTip.text()])
+    said = " ".join(
+        [
+            *shown,
+            window.stage.accessibleDescription(),
+            window.board.accessibleDescription(),
+            QToolTip.text(),
+        ]
+    )
     assert "error" not in said
     assert f"{target.lo[0]:.4g}"[:5] not in said
     assert not QApplication.activeModalWidget()
@@ -198,7 +206,7 @@ def test_nothing_gives_the_target_away_until_it_is_revealed(open_window, game):
     )
     press(window, "V")
     mine = errors(window.scene, window.guess.guess.array)[0]
-    assert float(window.tool_bar.hint.words.split()[3][:-1]) == pytest.approx(
+    assert float(window.board.words.paragraphs[0].split()[-1]) == pytest.approx(
         mine, rel=0.01, abs=1e-9
     )
     assert "target" in window.document.run.scene.layers

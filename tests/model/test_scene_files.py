@@ -16,7 +16,7 @@ BELL = PART + 'kind = "gaussian"\nmean = [0.5, 0.5]\n'
 
 @given(any_scenes)
 def test_a_saved_scene_reopens_the_same(scene):
-    scene = scene.replace(title=f'{AWKWARD} "ε" 身長', x_label="é")
+    scene = scene.replace(title=f'{AWKWARD} "ε"\u00a0身長', x_label="é")
     assert loads(dumps(scene)) == scene
 
 
@@ -37,7 +37,7 @@ def test_defaults():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_files_as_people_type_them(encoding, tmp_path):
     text = 'Title = "Größe"\n" CONCEPT " = " Rectangle"\nM = 50.0\n'
-    text += "[Target]\nX = [0.8, 0.2]\ny = [0.25, 0.75]\n"
+    text += "[Target]\nX\u00a0= [0.8, 0.2]\ny = [0.25, 0.75]\n"
     (tmp_path / "a.toml").write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert load(tmp_path / "a.toml") == rectangle(title="Größe")
 

@@ -61,6 +61,15 @@ def test_one_column_with_decimal_commas():
     ]
 
 
+def test_a_row_of_units_joins_the_labels():
+    table = parse_table("Survey\nwho,height,weight\n,cm,[kg]\nA,170,60\nB,180,70\n")
+    for columns in (
+        table.columns(["height", "weight"]),
+        table.columns_at(table.guess_header(), [1, 2]),
+    ):
+        assert (columns.names, columns.left_out) == (["height (cm)", "weight (kg)"], 0)
+
+
 def test_no_header():
     table = parse_table("1\t2\n3\t4\n")
     assert table.columns(["column 2"]).values.tolist() == [[2, 4]]
