@@ -152,7 +152,7 @@ class Page:
         parts = enumerate(text.split("$"))
         source = "".join(f"${tex(part)}$" if index % 2 else part for index, part in parts)
         # mathtext would raise and shrink a prime whose glyph is raised and small already.
-        source = source.replace("'_", r"′\!\!_").replace("'", "′")
+        source = source.replace("'_", r"'\!\!_").replace("'", r"\hspace{0.1}′")
         # The halo is outlines, so the text proper stays text.
         halo = [Stroke(linewidth=0.22 * size, foreground=self.theme["paper"], alpha=0.75)]
         return [

@@ -200,8 +200,8 @@ def _options(label: Label, frame: Frame, rows: list[str]) -> Iterator[Box]:
     for x, y, dx, dy in label.spots:
         if frame.view.clamp((x, y)) == (x, y):
             px, py = frame.to_page(x, y).tolist()
-            gap = (0.25 if dx and dy else 0.5) * em
-            px, py = px + dx * (width / 2 + gap), py - dy * (height / 2 + gap * 0.75)
+            gap = (0.25 if dx and dy else 0.42) * em
+            px, py = px + dx * (width / 2 + gap), py - dy * (height / 2 + gap * 0.9)
             yield Box((px - width / 2, py - height / 2), (px + width / 2, py + height / 2))
 
 
