@@ -45,8 +45,12 @@ class Staircase:
         enough = best.max() * (1 - TIE)
         i = int(np.argmax(best >= enough))
         j = int(np.argmax(self._areas(slice(i, i + 1))[0] >= enough))
-        left, right = self.left[:, i], self.right[:, j]
-        return Box.of((left[0], right[0]), (max(left[1], right[1]), min(left[2], right[2])))
+        bottom, top = max(self.left[1, i], self.right[1, j]), min(self.left[2, i], self.right[2, j])
+        # A float's worth of area is a tie, but no edge stops short of a negative that it clears.
+        ends = (
+            side[0, (side[1] <= bottom) & (side[2] >= top)][-1] for side in (self.left, self.right)
+        )
+        return Box.of(ends, (bottom, top))
 
     def _areas(self, some: slice) -> Floats:
         left, right = self.left[:, some, None], self.right

@@ -73,6 +73,7 @@ def error_chart(run: Run) -> Figure:
     return Figure(view, marks, labels, x=SAMPLES, y=Axis("error"), description=words)
 
 
+@lru_cache(maxsize=1)
 def histogram(trials: Trials) -> tuple[Floats, Ints]:
     """The edges of the bars, of which ε is one, and the bar of each run."""
     epsilon = trials.scene.epsilon

@@ -35,7 +35,7 @@ class Background(QObject):
         self._replaying: Scene | None = None
         self._curve_key: Any = None
         self._jobs: dict[str, Iterator[Any]] = {}
-        self._reported = 0.0
+        self._reported, self._playing = 0.0, False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._work)
 
@@ -44,21 +44,17 @@ class Background(QObject):
         return bool(self._jobs)
 
     @property
-    def latest(self) -> Trials | None:
-        """The newest runs of the current experiment, which in fast playback lag behind m."""
-        return self._replay.latest if self._replay else None
-
-    @property
     def many(self) -> Trials | None:
-        latest, scene = self.latest, self._scene
-        current = (
-            latest and scene and (latest.scene.m, latest.scene.epsilon) == (scene.m, scene.epsilon)
-        )
-        return latest if current else None
+        """In playback these may be a few samples behind, which is better than blinking."""
+        latest, scene = self._replay and self._replay.latest, self._scene
+        if not (latest and scene and latest.scene.epsilon == scene.epsilon):
+            return None
+        lag = 5 + scene.m // 10 if self._playing else 0
+        return latest if 0 <= scene.m - latest.scene.m <= lag else None
 
     def follow(self, scene: Scene, *, runs: bool, curve: bool, playing: bool) -> None:
         """Start, keep or drop each job, as what it depends on has changed or not."""
-        self._scene, settle = scene, False
+        self._scene, self._playing, settle = scene, playing, False
         key = (scene.experiment, self.runs) if runs else None
         if key != self._replay_key:
             self._replay_key, self._replaying, settle = key, None, True

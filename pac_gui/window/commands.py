@@ -254,8 +254,8 @@ MENUS: dict[str, list[Entry]] = {
         Safe("slower", "Slower", "Down", lambda w: w.player.shift_speed(-1)),
         None,
         Command("new run", "New run", "R", lambda w: w.document.look(run=w.scene.next_run())),
-        Command("failed run", "Next failed run", "F", lambda w: w.picker.ask("failed")),
-        Command("worst run", "Worst run", "W", lambda w: w.picker.ask("worst")),
+        Command("failed run", "Next failed run", "F", lambda w: w.pick_run("failed")),
+        Command("worst run", "Worst run", "W", lambda w: w.pick_run("worst")),
         Command("more runs", "Next number of runs", "Ctrl+R", lambda w: w.results.cycle_runs()),
     ],
     "&View": [

@@ -118,6 +118,7 @@ class MainWindow(QMainWindow):
         self.document.refused.connect(self.tell)
         for chart in self.findChildren(ChartView):
             chart.bar_clicked.connect(self.picker.open_bar)
+            chart.bar_clicked.connect(self.player.pause)
             chart.opened.connect(self.toggle_figure)
         for field in self.findChildren(NumberField):
             field.refused.connect(self.tell)
@@ -142,8 +143,16 @@ class MainWindow(QMainWindow):
     def facts(self) -> Facts:
         return Facts(self.document.run, self.background.many, self.background.failure)
 
+    @property
+    def _type_size(self) -> int:
+        projected = math.ceil(0.025 * min(self.height(), self.width()))
+        return projected if self.presenter.presenting else style.TEXT_PIXELS
+
     def tell(self, words: str) -> None:
-        self.banner.tell(words[:1].upper() + words[1:] if words.split(" ")[0].isalpha() else words)
+        self.banner.tell(
+            words[:1].upper() + words[1:] if words.split(" ")[0].isalpha() else words,
+            self._type_size,
+        )
 
     def refresh(self) -> None:
         """Show the current scene everywhere."""
@@ -160,7 +169,7 @@ class MainWindow(QMainWindow):
                 or self.results.wants("runs")
             ),
             curve=bool(wanted & {"failure", "needed"} or self.results.wants("failure")),
-            playing=self.player.playing,
+            playing=self.player.playing or self.presenter.acting,
         )
         self.menus.update()
         facts = self.facts
@@ -257,6 +266,10 @@ class MainWindow(QMainWindow):
     def next_figure(self) -> None:
         names = list(FIGURES)
         self.figure_name = names[(names.index(self.figure_name) + 1) % len(names)]
+
+    def pick_run(self, which: str) -> None:
+        self.player.halt()
+        self.picker.waiting = which
 
     def travel(self, undo_or_redo: Callable[[], None]) -> None:
         self.stage.let_go()

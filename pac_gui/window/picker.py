@@ -13,9 +13,6 @@ class Picker:
         #: "failed" or "worst", while the runs that it will be picked from are being computed.
         self.waiting: str | None = None
 
-    def ask(self, which: str) -> None:
-        self.waiting = which
-
     def answer(self) -> None:
         many = self._background.many
         if not (self.waiting and many and many.runs == self._background.runs):
@@ -44,4 +41,4 @@ class Picker:
         if gaps.min() <= edges[-1] / 40:
             runs = np.flatnonzero(bars == filled[gaps.argmin()])
             later = np.searchsorted(runs, self._document.scene.run, side="right")
-            self._document.look(run=int(runs[later % len(runs)]))
+            self._document.look(run=int(runs[later % len(runs)]), m=many.scene.m)

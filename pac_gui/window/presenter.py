@@ -43,6 +43,10 @@ class Presenter(QObject):
         return self.lesson.steps[self.index] if self.lesson else None
 
     @property
+    def acting(self) -> bool:
+        return bool(self._frames)
+
+    @property
     def shows_controls(self) -> bool:
         return (self.controls_pinned or self._pointer_low) if self.presenting else bool(self.lesson)
 
@@ -137,7 +141,7 @@ class Presenter(QObject):
         elif way < 0:
             again = self.acted or not self.index
             self._go(self.index - (not again), acted=not again)
-        elif self._frames:  # a second click finishes the action at once
+        elif self.acting:  # a second click finishes the action at once
             del self._frames[:-1]
             self._next_frame()
         elif step.action and not self.acted:

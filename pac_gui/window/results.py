@@ -108,7 +108,7 @@ class Results(QWidget):
         if self.wants("runs"):
             done = f"{many.runs:,} of " if many and many.runs < background.runs else ""
             self.folds["runs"].set_title(
-                f"{done}{background.runs:,} runs at m = {facts.run.scene.m:,}"
+                f"{done}{background.runs:,} runs at m = {(many or facts.run).scene.m:,}"
             )
             self.share.setText(runs_sentence(many).replace(". ", ".\n") if many else "Updating…")
             self.charts["runs"].follow(facts)

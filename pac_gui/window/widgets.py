@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -135,7 +135,10 @@ def wide(made: QToolButton) -> QToolButton:
 
 
 class OwnKeys(QObject):
-    """Lets a focused control keep Space and the arrows from the window's shortcuts."""
+    """Lets a focused control keep Space and the arrows from the window's shortcuts.
+
+    It also passes the wheel on to the panel, so that scrolling past a control never changes it.
+    """
 
     KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
@@ -144,6 +147,9 @@ class OwnKeys(QObject):
             keys = self.KEYS[1:] if isinstance(watched, QSlider) else self.KEYS[:1]
             if event.key() in keys and not event.modifiers():
                 event.accept()
+        elif event.type() == QEvent.Type.Wheel:
+            event.ignore()
+            return True
         return False
 
 
@@ -208,9 +214,6 @@ class Slider(QSlider):
         steps = min(max(share, 0), 1) * (self.maximum() - self.minimum())
         self.moved.emit(self.minimum() + round(steps), self._gesture)
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # the panel scrolls instead
-
 
 class Fold(QWidget):
     """A heading that opens and closes what is under it, through a checkable action."""
@@ -264,10 +267,13 @@ class Banner(QFrame):
         self._timer.timeout.connect(self.hide)
         self.hide()
 
-    def tell(self, words: str) -> None:
+    def tell(self, words: str, size: int) -> None:
         self.message.setText(words)
+        self.message.setFont(font(size))
         window = self.window()
-        width = min(self.fontMetrics().horizontalAdvance(words) + 80, window.width() * 2 // 3)
+        width = min(
+            self.message.fontMetrics().horizontalAdvance(words) + 90, window.width() * 2 // 3
+        )
         self.resize(width, self.heightForWidth(width))
         self.move((window.width() - width) // 2, window.height() - self.height() - 80)
         self.show()

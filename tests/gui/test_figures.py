@@ -103,7 +103,7 @@ def test_strips_are_unticked_where_their_proof_does_not_apply():
 def test_charts_show_no_bound_where_there_is_none():
     run = Run(load("hole"))
     assert "bound" not in placed(build.complete("error", run))
-    assert placed(build.complete("failure", run)) == "$δ$ estimate"
+    assert placed(build.complete("failure", run)) == "$δ$ estimate $m$ →"
     assert "does not cover" in placed(build.complete("sample-size", run))
 
 

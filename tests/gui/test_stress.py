@@ -75,7 +75,8 @@ def assert_screen_is_true(window, rng):
         assert window.transport.timeline.bound == guarantee(scene).sample_size
         assert int(window.transport.m.text()) == scene.m
     if (many := window.background.many) and scene.m < 5000 and rng.random() < 0.1:
-        assert many.errors[:5].tolist() == trials(scene, 5).errors.tolist()
+        assert many.scene.m == scene.m or window.player.playing or window.presenter.acting
+        assert many.errors[:5].tolist() == trials(scene.replace(m=many.scene.m), 5).errors.tolist()
 
 
 @pytest.mark.parametrize("seed", range(-(-ACTIONS // ROUND)))

@@ -62,7 +62,7 @@ def test_the_clicker_walks_every_lesson_forward_and_back(open_window, qtbot, nam
             assert (window.board.words, window.scene) == (words, scene)
             assert_fit_to_project(window)
             press(window, key)
-            if window.presenter._frames:
+            if window.presenter.acting:
                 press(window, "PgDown")
 
 

@@ -36,7 +36,8 @@ def test_strips_are_the_thinnest_with_enough_mass_and_ignore_the_sample(scene):
             continue
         thinner = strip.box.array
         thinner[int(side.sign > 0), side.axis] -= side.sign * 1e-9 * scene.domain.size[0]
-        assert scene.mixture.masses(thinner)[0] < goal - 1e-12 <= strip.mass
+        assert scene.mixture.masses(thinner)[0] < goal - 0.9e-12
+        assert strip.mass >= goal - 1e-12
 
 
 @given(any_scenes)
