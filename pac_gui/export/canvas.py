@@ -22,7 +22,7 @@ from pac_model.box import Floats
 
 from ..figures import stamps
 from ..figures.layout import TICK, TICK_SIZE, Frame
-from ..figures.marks import Dots, Figure, Heat, Line, Mark, Region, Samples, corners
+from ..figures.marks import Dots, Figure, Heat, Line, Mark, Region, Samples
 from ..figures.text import tex
 from ..figures.theme import HATCH_WIDTH, STYLES, Style, Theme, font_file, marker_outline
 from .options import PRINT_WEIGHT
@@ -119,12 +119,7 @@ class Page:
 
     def axes(self, figure: Figure, frame: Frame) -> list[Artist]:
         left, bottom, em = frame.box.lo[0], frame.box.hi[1], frame.em
-        box = corners(frame.box)
-        lines = [
-            box[:, [0, 1, 2, 3, 0]]
-            if figure.boxed
-            else box[:, [3, 2] if figure.y.hidden else [0, 3, 2]]
-        ]
+        lines = [frame.to_page(*figure.border().paths[0])]
         texts, size = [], TICK_SIZE * em
         for value, text in frame.x_ticks:
             x = float(frame.to_page(value, 0)[0])

@@ -175,9 +175,7 @@ class _Picture:
 
     def axes(self) -> Iterator[str]:
         frame, view, tick = self.frame, self.frame.view, f"{TICK * self.frame.em:.1f}pt"
-        box = corners(view)
-        edge = box if self.figure.boxed else box[:, [0, 1] if self.figure.y.hidden else [3, 0, 1]]
-        yield rf"\draw[pac axis] {self.path([edge], closed=self.figure.boxed)};"
+        yield rf"\draw[pac axis] {self.path(self.figure.border().paths, closed=False)};"
         marks = [(self.at(x, view.lo[1]), f"0pt,-{tick}", "below", t) for x, t in frame.x_ticks]
         marks += [(self.at(view.lo[0], y), f"-{tick},0pt", "left", t) for y, t in frame.y_ticks]
         for at, step, side, text in marks:

@@ -99,6 +99,11 @@ class Figure:
     boxed: bool = False
     obstacles: Floats | None = None  # points for shy labels to avoid, in place of the lines
 
+    def border(self) -> Line:
+        """The whole frame if it is boxed, or else the lines of the axes."""
+        order = [3, 0, 1, 2, 3] if self.boxed else [0, 1] if self.y.hidden else [3, 0, 1]
+        return Line("axis", [corners(self.view)[:, order]])
+
 
 def corners(box: Box) -> Floats:
     (x0, x1), (y0, y1) = box.ranges

@@ -45,6 +45,7 @@ class Style:
 
 
 STYLES = {
+    "axis": Style("axis", 0.06),
     "note": Style("muted", 0.07),
     "edge": Style("muted", 0.07, DOTTED),
     "bracket": Style("learned", 0.08),

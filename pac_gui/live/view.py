@@ -77,11 +77,9 @@ class _Marks(pg.GraphicsObject):  # type: ignore[misc]
             return kept[2]
         pixmap = blank(frame.page[0] + 1, frame.page[1] + 1, ratio, self.theme["paper"])
         with QPainter(pixmap) as painter:
-            self._draw(figure.backdrop, Brushes(painter, frame, self.theme, ratio))
-            painter.setPen(QColor(self.theme["axis"]))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            if figure.boxed:
-                painter.drawRect(rectangle(frame.box))
+            self._draw(
+                [*figure.backdrop, figure.border()], Brushes(painter, frame, self.theme, ratio)
+            )
             for caption in frame.captions:
                 painter.save()
                 painter.translate(caption.x, caption.y)
@@ -185,11 +183,12 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         bottom, left = self._axes
         bottom.setHeight(2 * em)
         left.setWidth(6 * em)
-        bottom.setGeometry(QRectF(box.left(), box.bottom(), box.width(), 2 * em))
-        left.setGeometry(QRectF(box.left() - 6 * em, box.top(), 6 * em, box.height()))
+        bottom.setGeometry(QRectF(box.left(), box.bottom() - 1, box.width(), 2 * em))
+        left.setGeometry(QRectF(box.left() - 6 * em + 1, box.top(), 6 * em, box.height()))
         left.setVisible(not figure.y.hidden)
         for axis, ticks, gap in ((bottom, frame.x_ticks, 0.15), (left, frame.y_ticks, 0.25)):
-            axis.setPen(theme["axis"])
+            axis.setPen(pg.mkPen(None))  # its line would fall a pixel outside the frame
+            axis.setTickPen(theme["axis"])
             axis.setTextPen(theme["muted"])
             axis.setStyle(
                 tickFont=font(TICK_SIZE * em + 0.49),

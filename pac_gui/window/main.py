@@ -208,12 +208,7 @@ class MainWindow(QMainWindow):
         """Over the foot of a presentation, and under a lesson in the window."""
         bar, presenting, height = self.quick_bar, self.presenter.presenting, 0
         if not bar.isHidden():
-            size = (
-                math.ceil(0.025 * min(self.height(), self.width()))
-                if presenting
-                else style.TEXT_PIXELS
-            )
-            bar.follow(size, hiding=self.hiding)
+            bar.follow(self._type_size, hiding=self.hiding)
             height = bar.sizeHint().height()
             bar.setGeometry(0, self.height() - height, self.width(), height)
             bar.stackUnder(self.banner)
