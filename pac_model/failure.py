@@ -58,6 +58,8 @@ class Curve:
 
     def sentence(self) -> str:
         needed, promise = self.needed, guarantee(self.scene)
+        if needed and self.needed_at_worst:  # an estimate's noise can carry it past what is proved
+            needed = min(needed, self.needed_at_worst)
         if needed is None:
             found = [f"more than {self.m[-1]:,} here"]
         else:

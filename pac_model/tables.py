@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,7 @@ SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS)
 HEAD = 200  # the header must be among this many rows
 UNCLEAR = "may have a decimal mark or a thousands separator; give --decimal point or comma"
 _UNIT = re.compile(r"[(\[].+[)\]]|[°%$€£]\w?|[kcmµn]?[mgsl][²³23]?|\w+/\w+|in|ft|lbs?|years|days")
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average|median)\W*", re.IGNORECASE)
 TOO_LONG = f"too many rows; the limit is {MAX_COUNT:,}"
 
 
@@ -32,10 +34,14 @@ class Columns:
     names: list[str]
     values: Floats  # (columns, rows)
     left_out: int
+    closing: int  # rows of totals or notes under the data
 
     def report(self) -> str:
         kept = self.values.shape[1]
-        return f"{kept:,} rows read; {self.left_out:,} left out for a missing value."
+        return (
+            f"{kept:,} rows read; {self.left_out:,} left out for a missing value."
+            + f" {self.closing} under the data skipped as a total or a note." * bool(self.closing)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +73,8 @@ class Table:
         """The row that names these columns, or else the likeliest header."""
         guess = self.guess_header()
         for index in [guess, *range(min(len(self.rows), HEAD))]:
-            if {fold(name) for name in wanted} <= {fold(name) for name in self.names(index)}:
+            names = self.names(index)
+            if all(_matches(name, names) for name in wanted):
                 return index
         return guess
 
@@ -122,7 +129,7 @@ class Table:
         header = self.find_header(wanted)
         names, indices = self.names(header), []
         for name in wanted:
-            matches = [index for index, each in enumerate(names) if fold(each) == fold(name)]
+            matches = _matches(name, names)
             if not matches:
                 choose("column", name, names[:50])
             if len(matches) > 1:
@@ -135,6 +142,8 @@ class Table:
     ) -> Columns:
         names, body = self.names(header), self.body(header)
         first = 1 if header is None else header + 2
+        closing = _closing_rows(body, len(names))
+        body = body[: min(closing)] if closing else body
         for number, row in enumerate(body, first):
             if len(row) > len(names) and any(map(bare, row[len(names) :])):
                 raise InputError(
@@ -148,7 +157,9 @@ class Table:
             raise InputError(f"no row has a number for {' and '.join(names[i] for i in indices)}")
         if (~missing).sum() > MAX_COUNT:
             raise InputError(TOO_LONG)
-        return Columns([self.label(header, i) for i in indices], values[:, ~missing], left_out)
+        return Columns(
+            [self.label(header, i) for i in indices], values[:, ~missing], left_out, len(closing)
+        )
 
     def _numbers(
         self, body: Sequence[Sequence[Cell]], index: int, name: str, first: int, decimal: str | None
@@ -176,6 +187,32 @@ class Table:
                 mixed = f"does not use {mark!r} as its decimal mark, as the rest do"
                 raise refuse(cell, mixed if is_number(cell) else "is not a number")
         return [numbers[cell] for cell in cells]
+
+
+def _matches(wanted: str, names: list[str]) -> list[int]:
+    """The columns of this name or, if there are none, of this name and a unit in brackets."""
+    for spellings in (names, [re.sub(r"[(\[].*[)\]]$", "", name) for name in names]):
+        if found := [index for index, name in enumerate(spellings) if fold(name) == fold(wanted)]:
+            return found
+    return []
+
+
+def _closing_rows(body: Sequence[Sequence[Cell]], width: int) -> list[int]:
+    """The totals and notes under the data."""
+    found = []
+    for index in range(len(body) - 1, max(len(body) - HEAD, 0), -1):
+        filled = [text for text in map(bare, body[index]) if text]
+        words = " ".join(filled)
+        note = (
+            width > 1
+            and len(words.split()) > 1
+            and not any(map(is_number, filled))
+            and len(filled) < width
+        )
+        if filled and not (note or _TOTAL.fullmatch(filled[0])):
+            break
+        found += [index] * bool(filled)
+    return found
 
 
 def _is_comment(row: Sequence[Cell]) -> bool:
@@ -224,6 +261,11 @@ def _has_lines(text: str, count: int) -> bool:
     return next(islice(re.finditer(r"[^\r\n]+", text), count, None), None) is not None
 
 
+def _has_numbers(sheet: Any) -> bool:
+    """Whether a sheet is more than a cover."""
+    return sum(is_number(str(cell)) for row in sheet.to_python(nrows=HEAD) for cell in row) > 1
+
+
 def _read_workbook(data: bytes, sheet: str | None) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
@@ -231,9 +273,9 @@ def _read_workbook(data: bytes, sheet: str | None) -> Table:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [choose("sheet", sheet, book.sheet_names)] if sheet else book.sheet_names
         sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-        found = next((each for each in sheets if each.height), None)
-        if found is None:
-            raise InputError("the table is empty")
+        found = next((each for each in sheets if sheet or _has_numbers(each)), None)
+        if found is None or not found.height:
+            raise InputError("the workbook holds no numbers")
         if found.height > MAX_COUNT + HEAD:
             raise InputError(TOO_LONG)
         cells = found.to_python(skip_empty_area=False)

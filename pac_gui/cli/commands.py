@@ -197,7 +197,11 @@ def curve(source: str, csv: Path | None, as_json: bool, runs: int | None, **chan
 @click.option("--x", required=True, metavar="COLUMN", help="The column along the x axis.")
 @click.option("--y", metavar="COLUMN", help="A second column, for the rectangle game.")
 @click.option("-o", "--output", type=FILE, required=True, metavar="SCENE")
-@click.option("--sheet", metavar="NAME", help="A workbook's sheet.  [default: the first with data]")
+@click.option("--x-label", help="A label in place of the column's name.")
+@click.option("--y-label")
+@click.option(
+    "--sheet", metavar="NAME", help="A workbook's sheet.  [default: the first with numbers]"
+)
 @click.option("--decimal", type=one_of("point", "comma"), help="The decimal mark, where unclear.")
 @shared.as_json
 def import_table(
@@ -207,6 +211,8 @@ def import_table(
     output: Path,
     sheet: str | None,
     decimal: str | None,
+    x_label: str | None,
+    y_label: str | None,
     as_json: bool,
 ) -> None:
     """Make a scene whose density is a table's rows."""
@@ -217,7 +223,10 @@ def import_table(
     with about(table):
         read = read_table(table, sheet)
         columns = read.columns([x] if y is None else [x, y], decimal)
-        scene = scene_of_rows(columns.values, columns.names)
+        scene = scene_of_rows(
+            columns.values,
+            [given or own for own, given in zip(columns.names, (x_label, y_label), strict=False)],
+        )
     pac_model.save(scene, output)
     fields = {
         "rows": columns.values.shape[1],
@@ -252,6 +261,7 @@ def import_table(
 @click.option("--theme", type=one_of("light", "dark", "print"), default="light", show_default=True)
 @click.option("--show", multiple=True, metavar="LAYER,…", help="Layers to add.")
 @click.option("--hide", multiple=True, metavar="LAYER,…", help="Layers to leave out.")
+@click.option("--only", multiple=True, metavar="LAYER,…", help="Layers in place of the scene's.")
 @click.option("--title", help='A title in place of the scene\'s; "" for none.')
 @click.option("--transparent", is_flag=True, help="Leave the background clear.")
 @click.option("--no-scene", is_flag=True, help="Keep the scene out of the file's metadata.")
@@ -266,6 +276,7 @@ def export(
     output: Path,
     show: tuple[str, ...],
     hide: tuple[str, ...],
+    only: tuple[str, ...],
     no_scene: bool,
     as_json: bool,
     **given: Any,
@@ -281,10 +292,11 @@ def export(
     found = shared.opened(source, given)
     with progress_bar("Export") as progress:
         if isinstance(found, pac_model.Scene):
-            layers = (found.layers | shared.layer_names(show)) - shared.layer_names(hide)
+            layers = frozenset(shared.layer_names(only)) if only else found.layers
+            layers = (layers | shared.layer_names(show)) - shared.layer_names(hide)
             message = write.export(found.replace(layers=layers), output, options, progress)
-        elif show or hide:
-            raise InputError(f"{source}: a lesson sets its own layers; leave out --show and --hide")
+        elif show or hide or only:
+            raise InputError(f"{source}: a lesson sets its own layers, so none can be given")
         else:
             message = write.export_lesson(found, output, options.theme, progress)
     report({"file": str(output), "message": message}, [("", message)], as_json=as_json)

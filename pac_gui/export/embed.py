@@ -18,7 +18,7 @@ def withheld(scene: Scene) -> str | None:
     if scene.from_table:
         return "its density holds the rows of a table"
     if hidden := [layer for layer in DEFAULT_LAYERS if layer not in scene.layers]:
-        return f"it would give away what is hidden ({', '.join(hidden)})"
+        return f"a default layer is hidden ({', '.join(hidden)}) and might be a secret"
     return None
 
 

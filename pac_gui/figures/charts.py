@@ -36,13 +36,17 @@ def reach(scene: Scene, size: int | None) -> int:
     return min(end, MAX_COUNT)
 
 
-def _along(path: Floats, view: Box, start: float, way: int) -> list[Spot]:
+def _along(path: Floats, view: Box, start: float, way: int, *, either: bool = True) -> list[Spot]:
     """Spots beside the visible part of a curve, nearest first to a share of its length."""
     seen = path[:, view.contains(path) & (path[1] < view.at(0, 0.99)[1])]
     shares = sorted(np.linspace(0, 1, 17), key=lambda share: abs(share - start))
     picked = [seen[:, round(share * (seen.shape[1] - 1))] for share in shares if seen.size]
     rising = 1 if path[1, -1] <= path[1, 0] else -1
-    return [(x, y, side * rising, side) for side in (way, -way) for x, y in picked]
+    return [
+        (x, y, side * rising, side)
+        for side in ((way, -way) if either else (way,))
+        for x, y in picked
+    ]
 
 
 def error_chart(run: Run) -> Figure:
@@ -75,9 +79,14 @@ def error_chart(run: Run) -> Figure:
 
 @lru_cache(maxsize=1)
 def histogram(trials: Trials) -> tuple[Floats, Ints]:
-    """The edges of the bars, of which ε is one, and the bar of each run."""
+    """The edges of the bars, of which ε is one, and the bar of each run.
+
+    The last bar takes in the stragglers beyond it, so that the axis holds still as m grows.
+    """
     epsilon = trials.scene.epsilon
-    doublings = math.ceil(math.log2(max(float(trials.errors.max()) / (2.5 * epsilon), 1)))
+    doublings = math.ceil(
+        math.log2(max(float(np.quantile(trials.errors, 0.8)) / (2.5 * epsilon), 1))
+    )
     edges = epsilon * (np.union1d(np.arange(41) * 2.0**doublings, [16]) / 16)
     return edges, np.clip(np.searchsorted(edges + TIE, trials.errors) - 1, 0, len(edges) - 2)
 
@@ -107,10 +116,13 @@ def runs_chart(trials: Trials, run: Run) -> Figure:
     marks += [segment("limit", epsilon, 0, epsilon, top), Dots("this run", here)]
     failed = percent(trials.failures / trials.runs) if trials.failures else "none"
     spots = [(epsilon, top, 1, -1), (epsilon, top, -1, -1)]
+    labels = [Label("limit", f"{failed} above $ε$", spots)]
+    if trials.errors.max() > edges[-1] + TIE:
+        labels.append(Label("note", "or more", [(end, max(counts[-1], top / 12), -1, 1)], 0.9))
     return Figure(
         Box((0, 0), (end, top)),
         marks,
-        [Label("limit", f"{failed} above $ε$", spots)],
+        labels,
         x=Axis("error"),
         y=Axis("runs", whole=True),
         description=f"Errors of {trials.runs:,} runs at m = {trials.scene.m:,}: "
@@ -152,20 +164,28 @@ def failure_chart(curve: Curve, *, every_link: bool) -> Figure:
         labels.append(Label("curve", name, _along(truth, view, 0.8, -1), shy=True))
 
     links = [
-        ("exponential", "bound", formulas[2], 0.5, 1),
+        ("exponential", "bound", formulas[2], 0.15, 1),
         ("worst_case", "worst", "worst density", 0.8, 1),
     ]
     if every_link:
         links += [
-            ("union", "union", formulas[1], 0.3, 1),
-            ("strip_missed", "missed", formulas[0], 0.7, -1),
+            ("union", "union", formulas[1], 0.5, 1),
+            ("strip_missed", "missed", formulas[0], 0.95, -1),
         ]
     for link, role, text, start, way in links:
         if (chances := curve.links[link]) is not None:
             line = path(thinned(len(chances)), chances[thinned(len(chances))])
             marks.append(Line(role, [line]))
             size = 1.15 if text.startswith("$") else 1.0
-            labels.append(Label(role, text, _along(line, view, start, way), size, shy=True))
+            labels.append(
+                Label(
+                    role,
+                    text,
+                    _along(line, view, start, way, either=not text.startswith("$")),
+                    size,
+                    shy=True,
+                )
+            )
     marks.append(Line("curve", pieces))
     return Figure(
         view,

@@ -20,7 +20,7 @@ class RectangleStage(Stage):
     strip_names = ("$T_1$", "$T_2$", "$T_3$", "$T_4$")
     strip_words = ("T₁", "T₂", "T₃", "T₄")
     strip_noun = "strips"
-    chain_labels = ("a strip is missed", "$4(1 − ε/4)^m$", "$4e^{−εm/4}$")
+    chain_labels = ("strip missed", "$4(1 − ε/4)^m$", "$4e^{−εm/4}$")
     bound_formula = r"m > \frac{4}{ε} ln \frac{4}{δ}"
     learner_names: ClassVar = {
         "tightest": "Tightest fit",

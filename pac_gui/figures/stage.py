@@ -92,7 +92,7 @@ class Stage(ABC):
         else:
             self.marks.append(Samples(x, y, run.labels, key, self.extent(scene.target), scene.hole))
         rings = {"placed": np.arange(len(scene.placed))}
-        if scene.noisy:
+        if scene.noisy and "target" in scene.layers:  # a flip tells what the true label is
             marked = slice(CROWD)
             truth = sample.truth(scene, run.points[:, marked])
             rings["flipped"] = np.flatnonzero(run.labels[marked] != truth)

@@ -70,7 +70,7 @@ STYLES = {
     "gap": Style("other", 0.08, fill="other_fill", opacity=0.17),
     "gap in strip": Style("other", fill="other_fill", opacity=0.0, hatch=-1),
     "positive": Style("learned", 0.19, marker="+"),
-    "negative": Style("ink", 0.19, marker="_"),
+    "negative": Style("ink", 0.19, marker="_", size=0.85),
     "newest": Style("learned_fill", 0.11, size=2.0),
     "flipped": Style("error", 0.11, marker="D", size=1.9),
     "placed": Style("other", 0.11, marker="s", size=1.55),

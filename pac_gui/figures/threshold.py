@@ -29,7 +29,7 @@ class ThresholdStage(Stage):
     strip_names = ("$R^−$", "$R^+$")
     strip_words = ("R⁻", "R⁺")
     strip_noun = "regions"
-    chain_labels = ("a region is missed", "$2(1 − ε)^m$", "$2e^{−εm}$")
+    chain_labels = ("region missed", "$2(1 − ε)^m$", "$2e^{−εm}$")
     bound_formula = r"m ≥ \frac{1}{ε} ln \frac{2}{δ}"
     learner_names: ClassVar = {
         "midpoint": "Midpoint",
@@ -118,6 +118,10 @@ class ThresholdStage(Stage):
         a, b = self._nearest()
         bracket = [[a, a, b, b], [LANE - 0.05, 2 * LANE, 2 * LANE, LANE - 0.05]]
         self.marks.append(Line("bracket", [np.array(bracket)]))
+        if "strips" not in self.scene.layers:  # or ℓ and u have this place
+            for name, x, lean in (("$L$", a, -1), ("$U$", b, 1)):
+                spots = [(x, 2 * LANE, 0, -1), (x, 2 * LANE, lean, -1)]
+                self.labels.append(Label("edge", name, spots, 1.2))
 
     def draw_strips(self) -> None:
         for index, strip in enumerate(self.run.strips):

@@ -111,6 +111,10 @@ class Board(QWidget):
             if not index:
                 self.main_figure = figure
 
+    def take_keys(self) -> None:
+        """Keep the focus here, where letters are commands, rather than let it fall into a field."""
+        (self if self.stage.isHidden() else self.stage).setFocus()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
@@ -139,8 +143,11 @@ class Board(QWidget):
         for view, place in zip(shown, places, strict=False):
             view.set_em(em)
             view.setGeometry(rectangle(place).toRect())
+        focused = self.window().focusWidget() in (self, self.stage)
         for view in (self.stage, *self.charts):
             view.setVisible(view in shown)
+        if focused:
+            self.take_keys()
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

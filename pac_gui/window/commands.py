@@ -11,6 +11,7 @@ from pac_model.scene import CONCEPTS
 
 from ..figures.games import STAGES
 from . import changes, dialogs
+from .document import LEARNERS_LAYERS
 from .shaping import ShapeTool
 from .tools import PaintTool, PenTool
 
@@ -264,7 +265,7 @@ MENUS: dict[str, list[Entry]] = {
             "What the learner sees",
             "L",
             lambda w: changes.toggle_mask(w.document),
-            lambda w: w.document.mask,
+            lambda w: w.document.mask == LEARNERS_LAYERS,
         ),
         _layer("test", "Test it", "T"),
         None,

@@ -39,6 +39,7 @@ KEY_SHEET = (
         "larger",
         "leave",
     ),
+    *("guess", "reveal"),
 )
 
 

@@ -33,6 +33,10 @@ class Sheet:
     redos: list[tuple[Scene, Scene]] = field(default_factory=list)
 
     @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.scene.title or f"Untitled {self.scene.concept}"
+
+    @property
     def unsaved(self) -> bool:
         return self.saved is None or (
             self.scene is not self.saved and content(self.scene) != content(self.saved)

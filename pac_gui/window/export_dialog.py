@@ -59,7 +59,7 @@ class ExportDialog(QDialog):
         dialogs.transient(self, "Export")
         self._scene, self._start, self._worker = scene, start, worker
         self._settings, self._suggest, self._tell = settings, suggest, tell
-        self._writing = False
+        self._writing, self._scene_name = False, f"{scene.concept}: {scene.title}"
         self.combos = {
             name: self._combo(name, items)
             for name, items in (
@@ -119,8 +119,9 @@ class ExportDialog(QDialog):
             "test": "Test points",
             "chain": "Every link",
         }
-        # What the last export changed from its scene is changed again.
-        chosen: dict[str, Any] = self._settings.get("export/layers", {})
+        # What the last export changed is changed again, if it was of this scene.
+        same = self._settings.get("export/scene", "") == self._scene_name
+        chosen: dict[str, Any] = self._settings.get("export/layers", {}) if same else {}
         return {
             name: check_box(words, checked=bool(chosen.get(name, name in self._scene.layers)))
             for name, words in names.items()
@@ -230,6 +231,7 @@ class ExportDialog(QDialog):
             put(f"export/{name}", combo.currentText())
         for field in self.lengths:
             put(f"export/{field.accessibleName()}", field.text())
+        put("export/scene", self._scene_name)
         put("export/clear", self.clear.isChecked())
         put(
             "export/layers",

@@ -146,13 +146,8 @@ class Files:
         if not sheet.unsaved:
             return True
         self._window.player.pause()
-        name = (
-            sheet.path.name
-            if sheet.path
-            else sheet.scene.title or f"the {sheet.scene.concept} scene"
-        )
         answer = dialogs.ask(
-            self._window, f"Save the changes to “{name}”?", "Save", "Discard", "Cancel"
+            self._window, f"Save the changes to “{sheet.name}”?", "Save", "Discard", "Cancel"
         )
         return answer == "Discard" or (answer == "Save" and self.save(sheet))
 
@@ -162,8 +157,7 @@ class Files:
     def offer_recovery(self) -> None:
         recovery = self._window.recovery
         for path, sheet in recovery.abandoned().items():
-            name = sheet.scene.title or f"a {sheet.scene.concept} scene"
-            question = f"PAC Lab stopped with unsaved changes to “{name}”. Bring them back?"
+            question = f"PAC Lab stopped with unsaved changes to “{sheet.name}”. Bring them back?"
             answer = dialogs.ask(self._window, question, "Restore", "Discard", "Ask next time")
             if answer == "Discard" or (
                 answer == "Restore" and self._replace(sheet) and recovery.write()

@@ -49,7 +49,7 @@ class GuessTool(BoxTool):
         digits = next((d for d in range(3, 12) if share(own, d) != share(run.error, d)), 0)
         winner = "A tie." if not digits else "You win." if own < run.error else "The learner wins."
         yours, its = (share(error, digits or 3) for error in (own, run.error))
-        return f"Your error: {yours}", f"The learner's: {its}", winner
+        return f"Your error: {yours}", f"The learner's: {its}", winner, "Ctrl+G plays again."
 
     def boxes(self) -> list[tuple[Box, Box, Put]]:
         def put(box: Box, _: object) -> None:

@@ -73,6 +73,6 @@ def free_words(window: MainWindow) -> Words:
 
 def title(window: MainWindow) -> str:
     sheet, lesson = window.document.sheet, window.presenter.lesson
-    name = lesson.title if lesson else sheet.path.name if sheet.path else sheet.scene.title
+    name = lesson.title if lesson else sheet.name
     mark = "• " if sheet.unsaved and not window.document.borrowed else ""
     return f"{mark}{name or 'Untitled'} – PAC Lab".replace("[*]", "[*][*]")  # Qt's own placeholder

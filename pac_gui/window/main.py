@@ -37,6 +37,7 @@ from .tools import PaintTool, PlaceTool, TargetTool
 from .transport import Transport
 from .widgets import Banner, NumberField, OwnKeys, column, holding, row
 
+TITLE_BAR = QSize(8, 48)  # room for the frame that the desktop adds
 PANELS = {"run panel": True, "runs panel": True, "failure panel": False}
 
 
@@ -76,7 +77,7 @@ class MainWindow(QMainWindow):
         self.presenter = Presenter(self)
         self._connect()
         self._spread_theme()
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.resize((self.screen().availableSize() - TITLE_BAR).boundedTo(QSize(1440, 900)))
         self.restoreGeometry(
             QByteArray.fromHex(self.settings.get("geometry", "").encode("ascii", "ignore"))
         )
@@ -116,13 +117,14 @@ class MainWindow(QMainWindow):
             signal.connect(self.refresh)
         self.background.progressed.connect(self._show_progress)
         self.document.refused.connect(self.tell)
+        self.document.edited.connect(self.banner.hide)
         for chart in self.findChildren(ChartView):
             chart.bar_clicked.connect(self.picker.open_bar)
             chart.bar_clicked.connect(self.player.pause)
             chart.opened.connect(self.toggle_figure)
         for field in self.findChildren(NumberField):
             field.refused.connect(self.tell)
-            field.returnPressed.connect(self.stage.setFocus)
+            field.returnPressed.connect(self.board.take_keys)
         # A click leaves the keys with the stage; only Tab hands them to a control.
         keeper = OwnKeys(self)
         for kind in (QAbstractButton, QSlider, QComboBox):
@@ -156,8 +158,8 @@ class MainWindow(QMainWindow):
 
     def refresh(self) -> None:
         """Show the current scene everywhere."""
+        self._show_chrome()  # first, since a field that loses the focus may change the scene
         scene = self.document.run.scene
-        self._show_chrome()
         self._choose_board()
         wanted = {*self.board.names, *(self.board.words.names() if self.board.words else ())}
         self.background.follow(
@@ -201,18 +203,21 @@ class MainWindow(QMainWindow):
             (self.menuBar(), not presenting),
             (self.quick_bar, self.presenter.shows_controls),
         ):
+            if not shown and (focused := self.focusWidget()) and widget.isAncestorOf(focused):
+                self.board.take_keys()
             widget.setVisible(shown)
         self._place_quick_bar()
 
     def _place_quick_bar(self) -> None:
-        """Over the foot of a presentation, and under a lesson in the window."""
-        bar, presenting, height = self.quick_bar, self.presenter.presenting, 0
+        """Under the slide, or over its foot when only the pointer has called it up."""
+        bar, height = self.quick_bar, 0
+        floating = self.presenter.presenting and not self.presenter.controls_pinned
         if not bar.isHidden():
             bar.follow(self._type_size, hiding=self.hiding)
             height = bar.sizeHint().height()
             bar.setGeometry(0, self.height() - height, self.width(), height)
             bar.stackUnder(self.banner)
-        self._body.setContentsMargins(0, 0, 0, 0 if presenting else height)
+        self._body.setContentsMargins(0, 0, 0, 0 if floating else height)
 
     def _choose_board(self) -> None:
         presenter, step = self.presenter, self.presenter.step
@@ -275,6 +280,7 @@ class MainWindow(QMainWindow):
         self.guess, self.document.mask, self.picker.waiting = None, None, None
         self._use_tool("target")
         self.player.halt()
+        self.banner.hide()
 
     def reset_modes(self) -> None:
         self.presenter.end_lesson()

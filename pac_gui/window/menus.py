@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu
 from ..figures.games import STAGES
 from ..sources import catalogue
 from .commands import COMMANDS, MENUS, Command
+from .widgets import NumberField
 
 if TYPE_CHECKING:
     from .main import MainWindow
@@ -59,7 +60,10 @@ class Menus:
         return action
 
     def _run(self, command: Command) -> None:
-        window, run = self._window, self._window.document.run
+        window = self._window
+        if isinstance(field := window.focusWidget(), NumberField):
+            field.finish()  # what is typed but not entered belongs to the scene as it is now
+        run = window.document.run
         if command.run:
             command.run(window)
         # Qt flips a checked action by itself, whether or not anything came of it.

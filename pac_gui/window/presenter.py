@@ -73,7 +73,8 @@ class Presenter(QObject):
         window.setScreen(self._screen)
         window.setGeometry(self._screen.geometry())
         window.showFullScreen()
-        window.board.stage.setFocus()
+        window.board.take_keys()
+        window.banner.hide()
         self._watch.start()
 
     def stop_presenting(self) -> None:

@@ -1,13 +1,14 @@
 """Copies of unsaved scenes, kept so that a crash or a kill loses nothing."""
 
 import contextlib
+import json
 import uuid
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from pac_model import InputError, load, save
-from pac_model.files import about
+from pac_model import InputError, dumps, loads
+from pac_model.files import about, write_bytes
 
 from .document import Document, Sheet
 
@@ -36,7 +37,8 @@ class Recovery(QObject):
                     if sheet.unsaved:
                         self._folder.mkdir(parents=True, exist_ok=True)
                         self._lock.tryLock(0)
-                        save(sheet.scene, path)
+                        origin = f"# {json.dumps(str(sheet.path or ''))}\n"
+                        write_bytes(path, (origin + dumps(sheet.scene)).encode())
                     else:
                         path.unlink(missing_ok=True)
         except InputError as error:
@@ -51,9 +53,13 @@ class Recovery(QObject):
             lock = self._lock_of(path.name.partition(".")[0])
             if lock.tryLock(0):
                 lock.unlock()
-                with contextlib.suppress(InputError):
-                    scene = load(path)
-                    found[scene.concept] = path, Sheet(scene, saved=None)
+                with contextlib.suppress(ValueError, OSError):
+                    comment, _, text = path.read_text(encoding="utf-8").partition("\n")
+                    scene, origin = loads(text), json.loads(comment[1:])
+                    found[scene.concept] = (
+                        path,
+                        Sheet(scene, None, Path(origin) if origin else None),
+                    )
         return dict(found.values())
 
     def close(self) -> None:

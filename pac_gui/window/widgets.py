@@ -104,6 +104,7 @@ class Elided(QLabel):
 
     def set_words(self, words: str) -> None:
         self.words = words
+        self.setToolTip(words)
         self.setText(
             self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, self.width())
         )
@@ -166,7 +167,7 @@ class NumberField(QLineEdit):
         self.setToolTip(name)
         self.setAcceptDrops(False)
         self._accept, self._shown, self._whole = accept, "", whole
-        self.editingFinished.connect(self._finish)
+        self.editingFinished.connect(self.finish)
 
     def show_value(self, value: float) -> None:
         shown = f"{value:.10g}"
@@ -175,7 +176,7 @@ class NumberField(QLineEdit):
             self.setText(shown)
             self.setCursorPosition(0)
 
-    def _finish(self) -> None:
+    def finish(self) -> None:
         if self.text() == self._shown:
             return
         try:
@@ -251,7 +252,7 @@ class Fold(QWidget):
 
 
 class Banner(QFrame):
-    """A message over the foot of the window that stops nothing."""
+    """A message over the window that stops nothing."""
 
     SECONDS = 8
 
@@ -275,7 +276,7 @@ class Banner(QFrame):
             self.message.fontMetrics().horizontalAdvance(words) + 90, window.width() * 2 // 3
         )
         self.resize(width, self.heightForWidth(width))
-        self.move((window.width() - width) // 2, window.height() - self.height() - 80)
+        self.move((window.width() - width) // 2, window.height() // 8)
         self.show()
         self.raise_()
         self._timer.start()

@@ -1,5 +1,6 @@
 import csv
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -124,6 +125,14 @@ def test_bad_input_leaves_everything_as_it_was(cli, tmp_path, monkeypatch, argum
     Path("kept.csv").write_text("mine")
     assert complaint in cli(*arguments.split(), status=2)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"kept.csv": "mine"}
+
+
+def test_only_the_samples(cli, tmp_path):
+    cli("export", "four-strips", "--only", "samples", "-o", tmp_path / "a.tex")
+    assert set(re.findall(r"path\[pac (\w+)", (tmp_path / "a.tex").read_text())) == {
+        "positive",
+        "negative",
+    }
 
 
 def test_version(cli):

@@ -100,6 +100,14 @@ def test_strips_are_unticked_where_their_proof_does_not_apply():
         assert "empty" not in text
 
 
+def test_flips_are_marked_only_beside_the_target():
+    def roles(*layers):
+        run = Run(load("noisy-positives").replace(layers=frozenset(layers)))
+        return {getattr(mark, "role", "") for mark in build.complete("stage", run).marks}
+
+    assert "flipped" in roles("samples", "target") - roles("samples")
+
+
 def test_charts_show_no_bound_where_there_is_none():
     run = Run(load("hole"))
     assert "bound" not in placed(build.complete("error", run))

@@ -211,6 +211,19 @@ def test_controls_are_named_and_reached_by_tab(window):
     assert "24 samples" in window.stage.accessibleDescription()
 
 
+def test_letters_stay_commands_when_the_stage_gives_way_to_a_chart(window):
+    press(window, "G", "E")
+    assert window.scene.epsilon == 0.15
+
+
+def test_a_number_typed_but_not_entered_counts_before_the_next_command(window):
+    field = window.sidebar.epsilon.field
+    field.setFocus()
+    field.setText("0.3")
+    press(window, "Ctrl+2", "Ctrl+1")
+    assert (window.scene.epsilon, window.document.sheets["threshold"].scene.epsilon) == (0.3, 0.1)
+
+
 def test_a_focused_control_keeps_its_own_keys(window):
     window.sidebar.thumbnails[0].setFocus()
     press(window, "Space")

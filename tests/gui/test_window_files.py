@@ -71,6 +71,7 @@ def test_a_bad_file_is_explained(window, tmp_path):
 
 def test_after_a_kill_the_scene_is_offered_back(open_window, answers, qtbot, tmp_path):
     first = open_window()
+    first.document.sheet.path = tmp_path / "mine.toml"
     press(first, "E")
     qtbot.waitUntil(lambda: any((tmp_path / "home" / "recovery").glob("[!.]*.toml")))
     second = open_window()
@@ -79,7 +80,7 @@ def test_after_a_kill_the_scene_is_offered_back(open_window, answers, qtbot, tmp
     first.recovery._lock.unlock()
     answers.replies.append("Restore")
     second.files.offer_recovery()
-    assert second.scene == first.scene
+    assert (second.scene, second.document.sheet.name) == (first.scene, "mine.toml")
     assert second.document.sheet.unsaved
     answers.replies.append("Discard")
     second.close()

@@ -39,6 +39,7 @@ def test_tables_as_people_save_them(name, tmp_path):
 
 def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
+    book.active.append(["Survey of 2026"])
     sheet = book.create_sheet("people")
     for cells in (["Survey"], [], NAMES, *zip(*VALUES, strict=True), [None, 3]):
         sheet.append(cells)
@@ -68,6 +69,15 @@ def test_a_row_of_units_joins_the_labels():
         table.columns_at(table.guess_header(), [1, 2]),
     ):
         assert (columns.names, columns.left_out) == (["height (cm)", "weight (kg)"], 0)
+
+
+def test_totals_and_notes_under_the_data_are_not_read_as_rows():
+    table = parse_table(
+        "who,Height (m),kg\nA,1.7,60\nB,1.8,70\nTotal,3.5,130\n\nSource: a survey\n"
+    )
+    columns = table.columns(["height", "kg"])
+    assert columns.values.tolist() == [[1.7, 1.8], [60, 70]]
+    assert "2 under the data skipped" in columns.report()
 
 
 def test_no_header():
