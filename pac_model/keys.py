@@ -12,15 +12,27 @@ import numpy as np
 import rtoml
 
 from .box import AXES, Box, Floats, Point
-from .limits import MAX_COORDINATE, MAX_COUNT, InputError, choose, fold
+from .limits import MAX_COORDINATE, MAX_COUNT, MAX_PARTS, InputError, choose, fold
 
 FORMAT = 1
+MOST_KEYS = 100_000
 
 
 def one_line(text: str) -> str:
     """Text without the control characters that no label can show."""
     hidden = ("Cc", "Cs", "Cn", "Zl", "Zp")
     return "".join(" " if unicodedata.category(c) in hidden else c for c in text).strip()
+
+
+def _check_size(text: str) -> None:
+    """Refuse what is plainly past the limits before parsing it, which would take gigabytes."""
+    if text.count("=") > MOST_KEYS:
+        raise InputError(f"too many keys; a density has at most {MAX_PARTS} parts")
+    most = MAX_COUNT + 1000
+    for value in text.split("="):
+        rows = value.count("[")
+        if rows > most or value.count(",") > most * (2 if rows > 1000 else 1):
+            raise InputError(f"a list is too long; the limit is {MAX_COUNT:,} points")
 
 
 class Keys:
@@ -37,9 +49,7 @@ class Keys:
     @staticmethod
     def parse(text: str) -> Keys:
         """The top level of a scene or lesson file."""
-        # Two densities at the limit, with weights; parsing more would take gigabytes.
-        if text.count(",") > 6.1 * MAX_COUNT:
-            raise InputError(f"too many numbers; the limit is {MAX_COUNT:,} points")
+        _check_size(text)
         try:
             # Text copied from a web page has no-break spaces, which TOML does not count as spaces.
             keys = Keys(rtoml.loads(re.sub("\r\n?", "\n", text).replace("\u00a0", " ")))

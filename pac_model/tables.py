@@ -17,12 +17,13 @@ from . import numerals
 from .box import Floats
 from .files import decode, read_bytes
 from .keys import one_line
-from .limits import MAX_COUNT, MAX_TEXT, InputError, choose, fold
+from .limits import MAX_COUNT, MAX_TEXT, InputError, check_count, choose, fold
 from .numerals import Cell, bare, is_number
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS)
 HEAD = 200  # the header must be among this many rows
+MOST_COLUMNS = 16_384  # as in a spreadsheet
 UNCLEAR = "may have a decimal mark or a thousands separator; give --decimal point or comma"
 _UNIT = re.compile(r"[(\[].+[)\]]|[°%$€£]\w?|[kcmµn]?[mgsl][²³23]?|\w+/\w+|in|ft|lbs?|years|days")
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average|median)\W*", re.IGNORECASE)
@@ -232,7 +233,9 @@ def parse_table(text: str) -> Table:
     if "\0" in text:
         raise InputError("this is not text; allowed: CSV, TSV, or a workbook such as .xlsx")
     line_ends = max(text.count("\n"), text.count("\r"))
-    if line_ends > MAX_COUNT + HEAD and _has_lines(text, MAX_COUNT + HEAD):
+    most = MAX_COUNT + HEAD
+    # Some programs leave an empty line after every row.
+    if line_ends > 2 * most or (line_ends > most and _has_lines(text, most)):
         raise InputError(TOO_LONG)
     lines = islice(io.StringIO(text[:200_000], newline=None), HEAD)
     sample = [line for line in lines if line.strip() and not line.startswith(("# ", "sep="))]
@@ -251,6 +254,7 @@ def parse_table(text: str) -> Table:
     if reader.line_num > len(rows) and text.count('"') % 2:
         number = next(n for n, row in enumerate(rows, 1) if re.search("[\r\n]", "".join(row)))
         raise InputError(f"row {number} opens a quote that is never closed")
+    check_count("the number of columns", max(map(len, rows), default=0), most=MOST_COLUMNS)
     if not any(any(map(bare, row)) for row in rows):
         raise InputError("the table is empty")
     return Table(rows, delimiter)

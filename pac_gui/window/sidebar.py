@@ -197,7 +197,8 @@ class Sidebar(QScrollArea):
         promise, maths = guarantee(scene), bound_formula(scene)
         if not self._is_new("bound", (promise, maths)):
             return
-        self.formula.setVisible(bool(maths))
+        for label in (self.formula, self.bound):
+            label.setVisible(bool(maths))
         self.formula.setPixmap(
             fractions_picture(maths, 15, self._theme["ink"], self.devicePixelRatioF())
         )

@@ -83,6 +83,13 @@ def test_bad_files_are_refused_by_name(text, complaint):
         loads(text)
 
 
+@pytest.mark.parametrize("piece", ["0.5,", "[0.5, 0.5],", "a = 1\n"])
+def test_far_too_much_is_refused_before_parsing(piece, monkeypatch):
+    monkeypatch.delattr("rtoml.loads")
+    with pytest.raises(InputError, match=r"too long|too many"):
+        loads("at = [" + piece * 1_100_000)
+
+
 def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
     with (tmp_path / "big.toml").open("wb") as file:
         file.truncate(100_000_001)

@@ -106,6 +106,8 @@ def test_an_unclear_mark_can_be_named():
         ("a,b\n", "no row has a number"),
         ("\n\n", "empty"),
         ("a,b\n" + "1,2\n" * 1_000_001, "1,000,000"),
+        ("a,b\n1,2" + "\n" * 3_000_000, "1,000,000"),
+        ("a,b" + ",c" * 20_000 + "\n1,2\n", "16,384"),
     ],
     ids=lambda value: value[:20],
 )
