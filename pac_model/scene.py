@@ -59,12 +59,21 @@ class Scene(Value):
     view: Box | None = None
 
     def __post_init__(self) -> None:
-        learners = self.game.learners
-        if self.learner not in learners:
-            learner = choose("learner", self.learner, learners) if self.learner else learners[0]
-            object.__setattr__(self, "learner", learner)
-        if not self.density:
-            object.__setattr__(self, "density", (Uniform(self.domain),))
+        concept = (
+            self.concept if self.concept in CONCEPTS else choose("concept", self.concept, CONCEPTS)
+        )
+        learners = CONCEPTS[concept].learners
+        learner = self.learner or learners[0]
+        # A notebook may pass lists, and leave the learner and the density to their defaults.
+        for name, value in {
+            "concept": concept,
+            "learner": learner if learner in learners else choose("learner", learner, learners),
+            "density": tuple(self.density) or (Uniform(self.domain),),
+            "test_density": tuple(self.test_density),
+            "placed": tuple(map(tuple, self.placed)),
+            "layers": frozenset(self.layers),
+        }.items():
+            object.__setattr__(self, name, value)
         self._check_numbers()
         self._check_boxes()
         for name in ("mixture", "test_mixture"):
@@ -94,7 +103,9 @@ class Scene(Value):
                     raise InputError(f"{name} must have a width, at least a billionth of its scale")
         inside = [("target", self.target), ("view", self.view)]
         inside += [("placed", Box(point, point)) for point in self.placed]
-        for name, box in inside:
+        for name, box in [("domain", self.domain), *inside]:
+            if box and box.dims != self.game.dims:
+                raise InputError(f"{name} must have {self.game.dims} ranges for a {self.concept}")
             if box and not self.domain.covers(box):
                 raise InputError(f"{name} must lie in the domain, {self.domain.named()}")
         if self.hole and not self.target.covers(self.hole):

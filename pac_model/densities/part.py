@@ -65,6 +65,8 @@ def plain(values: Any) -> Any:
 
 
 def check_width(name: str, widths: tuple[float, ...], domain: Box) -> None:
+    if len(widths) != domain.dims:
+        raise InputError(f"{name} must have {domain.dims} numbers, one for each axis")
     scales = (max(abs(lo), abs(hi)) for lo, hi in domain.ranges)
     if not all(w >= MIN_WIDTH * scale for w, scale in zip(widths, scales, strict=True)):
         raise InputError(f"{name} must be above 0, and at least a billionth of the domain's scale")

@@ -50,6 +50,8 @@ class Points(Part):
         return _RankIndex(self.at, self._units)
 
     def check(self, domain: Box) -> None:
+        if self.dims != domain.dims:
+            raise InputError(f"at must have the shape ({domain.dims}, points)")
         check_count("the number of points", self.at.shape[1], least=1)
         weights = self.weights
         if len(weights) != self.at.shape[1]:

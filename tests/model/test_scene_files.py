@@ -3,8 +3,9 @@ import os
 import pytest
 from hypothesis import given
 
-from pac_model import Box, InputError, Run, dumps, load, loads, save
+from pac_model import Box, Gaussian, InputError, Run, dumps, load, loads, save
 from pac_model.limits import typed_count, typed_number
+from pac_model.scene import DEFAULT_LAYERS
 from pac_model.scene_file import built_in
 from tests.model.test_format_1 import FILE
 from tests.scenes import AWKWARD, any_scenes, rectangle
@@ -40,6 +41,20 @@ def test_files_as_people_type_them(encoding, tmp_path):
     text += "[Target]\nX\u00a0= [0.8, 0.2]\ny = [0.25, 0.75]\n"
     (tmp_path / "a.toml").write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert load(tmp_path / "a.toml") == rectangle(title="Größe")
+
+
+def test_a_scene_built_in_code_is_checked_too():
+    assert (
+        rectangle().replace(concept="Rectangle", density=[], layers=list(DEFAULT_LAYERS))
+        == rectangle()
+    )
+    for change in (
+        {"concept": "threshold"},
+        {"density": [Gaussian((0.5,), (1,))]},
+        {"placed": [[0.5]]},
+    ):
+        with pytest.raises(InputError, match="must have"):
+            rectangle().replace(learner="midpoint", **change)
 
 
 def test_cells_are_listed_from_the_top():
