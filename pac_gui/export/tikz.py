@@ -32,7 +32,8 @@ _SYMBOLS = (
     "ΣSigma ΦPhi ΨPsi ΩOmega ≤leq ≥geq ≠neq ≈approx −mathord- ×times ·cdot ±pm →to ∞infty ℓell"
 )
 _ESCAPES = str.maketrans(
-    {character: f"\\{character}" for character in "%&$#_{}"}
+    {character: f"\\{character}" for character in "%&#_{}"}
+    | {"$": r"{\char36}"}  # \$ would bring in a bitmap font
     | {entry[0]: f"$\\{entry[1:]}$" for entry in _SYMBOLS.split()}
     | {character: f"${character}$" for character in "<>|"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
