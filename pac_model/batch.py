@@ -14,7 +14,7 @@ from .strips import strips
 #: Samples drawn at a time: enough to keep threads busy, or few enough to fit between two frames.
 BLOCK, SMALL_BLOCK = 1 << 18, 1 << 15
 SIEVE_BITS = 7
-LIKELY = 5.5
+LIKELY = 7.0  # a run misses a strip of mass LIKELY / m with chance e^−LIKELY
 
 
 class Sieve:
@@ -123,8 +123,8 @@ class Batch:
     def _block(self, rows: Ints, start: int, length: int, wanted: int) -> Records:
         scene, runs = self.scene, rows + self.runs.start
         words = self._points.scattered(runs, start, length)
-        held = self.extremes.take(rows, axis=1)
-        kept = self._sieve.passes(words, np.minimum(held.max(axis=1), self._ceiling))
+        held = np.minimum(self.extremes.take(rows, axis=1), self._ceiling[:, None])
+        kept = self._sieve.passes(words, held.max(axis=1))
         if wanted < length:
             kept = kept.compress(kept & length - 1 < wanted)
         points = scene.mixture.place(streams.uniform(words.take(kept), scene.game.dims))
