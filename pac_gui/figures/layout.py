@@ -201,7 +201,7 @@ def _options(label: Label, frame: Frame, rows: list[str]) -> Iterator[Box]:
         if frame.view.clamp((x, y)) == (x, y):
             px, py = frame.to_page(x, y).tolist()
             gap = (0.25 if dx and dy else 0.42) * em
-            px, py = px + dx * (width / 2 + gap), py - dy * (height / 2 + gap * 0.9)
+            px, py = px + dx * (width / 2 + gap), py - dy * (height / 2 + gap * 1.25)
             yield Box((px - width / 2, py - height / 2), (px + width / 2, py + height / 2))
 
 
