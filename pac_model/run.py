@@ -40,10 +40,7 @@ class Run:
             self.hypothesis = Box.first(boxes)
         else:
             self.hypothesis = self.fit(scene.learner)
-        unchanged = earlier if earlier and earlier.hypothesis == self.hypothesis else None
-        known = unchanged.size if unchanged else 0
-        wrong = self.predict(self.points[:, known:]) != self.labels[known:]
-        self.mistakes: int = int(np.count_nonzero(wrong)) + (unchanged.mistakes if unchanged else 0)
+        self.mistakes: int = self._count_mistakes(earlier)
         split = split_errors(scene, self._boxes)[:, 0]
         self.false_negative, self.false_positive = float(split[0]), float(split[1])
         self.error = self.false_negative + self.false_positive
@@ -53,6 +50,15 @@ class Run:
         new, old = self.scene, earlier.scene
         same = (new.experiment, new.run, new.epsilon) == (old.experiment, old.run, old.epsilon)
         return same and new.m >= old.m
+
+    def _count_mistakes(self, earlier: Run | None) -> int:
+        scene = self.scene
+        if scene.learner == "tightest" and not (scene.noisy or scene.hole):
+            return 0  # it holds every positive, and lies in a target that holds no negative
+        unchanged = earlier if earlier and earlier.hypothesis == self.hypothesis else None
+        known = unchanged.size if unchanged else 0
+        wrong = self.predict(self.points[:, known:]) != self.labels[known:]
+        return int(np.count_nonzero(wrong)) + (unchanged.mistakes if unchanged else 0)
 
     def _tally(self, earlier: Run | None) -> None:
         """Label the samples, count strip hits, and note each sample that sets a new extreme."""
@@ -70,7 +76,7 @@ class Run:
         if len(self._labels) < self.size:
             self._labels = np.append(self._labels[:start], np.empty(2 * self.size, dtype=bool))
         while start < self.size:
-            end = min(self.size, start + min(max(2048, 8 * start), LONGEST_STRETCH))
+            end = min(self.size, start + min(max(1024, 64 * start), LONGEST_STRETCH))
             points = self.points[:, start:end]
             labels = self._labels[start:end] = sample.observed(self.scene, self.points, start, end)
             self.positives += int(np.count_nonzero(labels))
@@ -85,13 +91,14 @@ class Run:
                     else:  # the label already says that the sample is on this side of the target
                         inside = side.within(points, side.sign * strip.edge, closed=True)
                     self.hits[index] += int(np.count_nonzero(own & inside))
-            self._note(start, np.flatnonzero(records))
+            if records.any():
+                self._note(start, np.flatnonzero(records))
             start = end
         self.labels = self._labels[: self.size]
 
     def _note(self, start: int, offsets: Ints) -> None:
         at = start + offsets
-        depths = self.scene.game.depths(self.points[:, at], self._labels[at])
+        depths = self.scene.game.depths(self.points.take(at, axis=1), self._labels.take(at))
         running = np.minimum.accumulate(np.hstack([self.extremes[:, -1:], depths]), axis=1)
         changed = (running[:, 1:] != running[:, :-1]).any(axis=0)
         self.extremes = np.hstack([self.extremes, running[:, 1:][:, changed]])

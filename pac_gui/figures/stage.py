@@ -35,6 +35,7 @@ class Stage(ABC):
     def __init__(self, run: Run, other_runs: Floats | None = None) -> None:
         self.run, self.scene, self.other_runs = run, run.scene, other_runs
         self.view = self.view_of(self.scene)
+        self._proved = guarantee(self.scene).by_strips
         self.marks: list[Mark] = []
         self.labels: list[Label] = []
 
@@ -111,7 +112,7 @@ class Stage(ABC):
     def strip_style(self, index: int) -> tuple[str, str]:
         """A strip's role and label: unticked wherever the strip proof does not apply."""
         name = self.strip_names[index]
-        if not guarantee(self.scene).by_strips:
+        if not self._proved:
             return "strip muted", name
         if self.run.hits[index]:
             return "strip hit", f"{name} ✓"

@@ -7,12 +7,13 @@ shows the first picture inside the target and the second outside it.
 from collections.abc import Hashable
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QImage, QRegion
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QImage, QPainter, QPixmap, QRegion
 
 from pac_model.box import Box
 
 from ..figures import stamps
+from ..figures.layout import Frame
 from ..figures.marks import Samples, marker_scale
 from ..figures.stage import CROWD
 from .painting import Brushes, as_image, rectangle
@@ -29,16 +30,43 @@ class SampleLayer:
         self._read = self._visible = self._stamped = self._arm = 0
         self._indices = np.empty(0, dtype=np.int64)  # of the visible samples, while they are few
         self._pictures: list[stamps.Pixels] = []
+        self._ground, self._inside = QPixmap(), QRegion()
+        self._ground_key: Hashable = None
 
-    def draw(self, samples: Samples, brushes: Brushes) -> None:
+    def _catch_up(self, samples: Samples, brushes: Brushes) -> bool:
+        """Read the samples that are new, and say whether those in view are a crowd."""
         key = samples.key, brushes.frame, brushes.theme, brushes.ratio
         if key != self._key or len(samples.x) < self._read:
             self._key = key
             self._reset()
         self._count_new(samples, brushes.frame.view)
-        if self._visible > CROWD:
-            self._stamp_new(samples, brushes)
-            self._show(samples, brushes)
+        return self._visible > CROWD
+
+    def ground(self, samples: Samples, brushes: Brushes, backdrop: QPixmap) -> QPixmap:
+        """The backdrop with any crowd on it. A drag repaints only the slivers that change sides."""
+        if not self._catch_up(samples, brushes):
+            return backdrop
+        self._stamp_new(samples, brushes)
+        frame, key = brushes.frame, (backdrop.cacheKey(), self._stamped)
+        inside = _region(samples.positive_in, frame).subtracted(_region(samples.hole, frame))
+        changed = inside.xored(self._inside)
+        if key != self._ground_key:
+            self._ground, changed = backdrop.copy(), QRegion(rectangle(frame.box).toAlignedRect())
+        self._ground_key, self._inside = key, inside
+        corner = QPoint(round(frame.box.lo[0]), round(frame.box.lo[1]))
+        clips = changed.subtracted(inside), changed.intersected(inside)
+        with QPainter(self._ground) as painter:
+            for pixels, clip in zip(self._pictures, clips, strict=False):
+                image = as_image(pixels, QImage.Format.Format_ARGB32_Premultiplied)
+                image.setDevicePixelRatio(brushes.ratio)
+                painter.setClipRegion(clip)
+                painter.drawPixmap(0, 0, backdrop)
+                painter.drawImage(corner, image)
+        return self._ground
+
+    def draw(self, samples: Samples, brushes: Brushes) -> None:
+        """Draw the samples as sprites, unless they are a crowd and so part of the ground."""
+        if self._catch_up(samples, brushes):
             return
         page = brushes.frame.to_page(samples.x[self._indices], samples.y[self._indices])
         labels, scale = samples.labels[self._indices], marker_scale(self._visible)
@@ -74,23 +102,9 @@ class SampleLayer:
                 stamps.stamp(self._pictures[-positive], own[0], own[1], arm, ink, positive=positive)
         self._stamped = len(samples.x)
 
-    def _show(self, samples: Samples, brushes: Brushes) -> None:
-        frame, painter = brushes.frame, brushes.painter
 
-        def region(box: Box | None) -> QRegion:
-            if box is None:
-                return QRegion()
-            corners = frame.to_page(*frame.near(box.array[:, :, 0].T))
-            return QRegion(rectangle(Box.of(*corners.round())).toRect())
-
-        whole = rectangle(frame.box).toAlignedRect()
-        inside = region(samples.positive_in).subtracted(region(samples.hole))
-        for pixels, clip in zip(
-            self._pictures, (QRegion(whole).subtracted(inside), inside), strict=False
-        ):
-            image = as_image(pixels, QImage.Format.Format_ARGB32_Premultiplied)
-            image.setDevicePixelRatio(brushes.ratio)
-            painter.save()
-            painter.setClipRegion(clip, Qt.ClipOperation.IntersectClip)
-            painter.drawImage(QPoint(round(frame.box.lo[0]), round(frame.box.lo[1])), image)
-            painter.restore()
+def _region(box: Box | None, frame: Frame) -> QRegion:
+    if box is None:
+        return QRegion()
+    corners = frame.to_page(*frame.near(box.array[:, :, 0].T))
+    return QRegion(rectangle(Box.of(*corners.round())).toRect())

@@ -120,7 +120,8 @@ class Brushes:
         if isinstance(mark, Heat):
             self._heat(mark)
         elif isinstance(mark, Dots):
-            self._dots(mark)
+            if mark.points.size:
+                self._dots(mark)
         elif isinstance(mark, Line):
             self._stroke(STYLES[mark.role], self._on_page(mark.paths), closed=False)
         elif mark.rings:

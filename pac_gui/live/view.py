@@ -46,8 +46,12 @@ class _Marks(pg.GraphicsObject):  # type: ignore[misc]
             painter.fillRect(self.boundingRect(), QColor(theme["paper"]))
             return
         ratio, box = painter.device().devicePixelRatioF(), rectangle(frame.box)
-        painter.drawPixmap(0, 0, self._under(figure, frame, ratio))
-        self._draw(figure.marks, Brushes(painter, frame, theme, ratio))
+        brushes, ground = Brushes(painter, frame, theme, ratio), self._under(figure, frame, ratio)
+        for mark in figure.marks:
+            if isinstance(mark, Samples):
+                ground = self._samples.ground(mark, brushes, ground)
+        painter.drawPixmap(0, 0, ground)
+        self._draw(figure.marks, brushes)
         for label, place in self.labels:
             colours = theme[STYLES[label.role].stroke], theme["paper"]
             picture = label_picture(label.text, label.size * frame.em, *colours, ratio)

@@ -1,6 +1,6 @@
 """ε or δ, by typing or on a logarithmic slider."""
 
-import math
+import bisect
 
 from pac_model.scene import Scene
 
@@ -56,4 +56,4 @@ class ChanceControl:
     def follow(self, scene: Scene) -> None:
         value = getattr(scene, self._name)
         self.field.show_value(value)
-        self.slider.setValue(min(range(len(STOPS)), key=lambda i: abs(math.log(STOPS[i] / value))))
+        self.slider.setValue(bisect.bisect_left(STOPS, value))

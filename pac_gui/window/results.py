@@ -106,9 +106,9 @@ class Results(QWidget):
     def follow_many(self, facts: Facts) -> None:
         background, many, failure = self._background, facts.many, facts.failure
         if self.wants("runs"):
-            done = f"{many.runs:,} of " if many and many.runs < background.runs else ""
+            count, m = (many.runs, many.scene.m) if many else (background.runs, facts.run.scene.m)
             self.folds["runs"].set_title(
-                f"{done}{background.runs:,} runs at m = {(many or facts.run).scene.m:,}"
+                f"{count:,} runs at m = {m:,}" + "…" * (count < background.runs)
             )
             self.share.setText(runs_sentence(many).replace(". ", ".\n") if many else "Updating…")
             self.charts["runs"].follow(facts)
