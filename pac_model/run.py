@@ -76,7 +76,7 @@ class Run:
         if len(self._labels) < self.size:
             self._labels = np.append(self._labels[:start], np.empty(2 * self.size, dtype=bool))
         while start < self.size:
-            end = min(self.size, start + min(max(1024, 64 * start), LONGEST_STRETCH))
+            end = min(self.size, start + min(max(2048, 16 * start), LONGEST_STRETCH))
             points = self.points[:, start:end]
             labels = self._labels[start:end] = sample.observed(self.scene, self.points, start, end)
             self.positives += int(np.count_nonzero(labels))
@@ -98,7 +98,7 @@ class Run:
 
     def _note(self, start: int, offsets: Ints) -> None:
         at = start + offsets
-        depths = self.scene.game.depths(self.points.take(at, axis=1), self._labels.take(at))
+        depths = self.scene.game.depths(self.points[:, at], self._labels[at])
         running = np.minimum.accumulate(np.hstack([self.extremes[:, -1:], depths]), axis=1)
         changed = (running[:, 1:] != running[:, :-1]).any(axis=0)
         self.extremes = np.hstack([self.extremes, running[:, 1:][:, changed]])

@@ -17,7 +17,7 @@ from .limits import TIE
 from .powers import power_sum
 
 _EVEN = np.linspace(0, 1, 10)
-_NEAR = np.outer([-1, 1], 10.0 ** -np.array([1.3, 1.8, 2.4, 3, 4, 5, 6, 7.5, 9])).ravel()
+_NEAR = np.outer([-1, 1], 10.0 ** -np.array([1.3, 2, 3, 4.5, 6.5, 9])).ravel()
 
 
 @dataclass(frozen=True)
