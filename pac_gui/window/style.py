@@ -47,8 +47,12 @@ QPushButton[flat="true"]:focus, QToolButton[thumbnail="true"]:focus, QSlider:foc
 QCheckBox:focus { border: 2px solid @other; border-radius: 6px; }
 QLineEdit:focus { padding: 3px 2px; }
 QCheckBox { border: 2px solid transparent; spacing: 6px; }
+QCheckBox::indicator {
+    width: 12px; height: 12px; border: 1px solid @axis; border-radius: 3px; background: @control;
+}
+QCheckBox::indicator:checked { image: url("ICONS/tick.svg"); background: @learned_fill; }
 QComboBox::drop-down { border: none; width: 20px; }
-QComboBox::down-arrow { image: url("ARROW"); width: 10px; height: 10px; }
+QComboBox::down-arrow { image: url("ICONS/arrow.svg"); width: 10px; height: 10px; }
 QComboBox QAbstractItemView { background: @control; selection-background-color: @learned; }
 QSlider { border: 2px solid transparent; }
 QSlider::groove { height: 4px; background: @rule; border-radius: 2px; }
@@ -68,7 +72,7 @@ QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 
 def style_sheet(theme: Theme) -> str:
     sheet = re.sub(r"@(\w+)", lambda name: theme[name[1]], _SHEET)
-    return sheet.replace("ARROW", icon_file("arrow.svg").as_posix())
+    return sheet.replace("ICONS", icon_file("tick.svg").parent.as_posix())
 
 
 def palette(theme: Theme) -> QPalette:
