@@ -30,6 +30,7 @@ def export(scene: Scene, path: Path, options: Options, progress: Progress = lamb
             _film(scene, options, scratch, progress, gif=suffix == ".gif")
         else:
             scratch.write_bytes(render(scene, suffix, options, progress))
+            progress(1)  # the last chance to cancel, before an earlier file is replaced
     return f"Wrote {path}. {scene_note(scene, suffix, options)}".strip()
 
 

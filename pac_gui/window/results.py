@@ -25,10 +25,11 @@ def _details(facts: Facts) -> str:
     run, scene = facts.run, facts.run.scene
     stage = STAGES[scene.concept]
     lines = [f"Mistakes on the sample: {run.mistakes:,} of {run.size:,}."]
-    if scene.shifted:
+    if run.mistakes:  # every learner finds a consistent hypothesis if there is one
+        both = f". Training error: {share(run.training_error)}" if scene.shifted else " the sample"
+        lines.append(f"No {scene.concept} fits{both}.")
+    elif scene.shifted:
         lines.append(f"Error under the training density: {share(run.training_error)}.")
-    elif run.mistakes:  # every learner finds a consistent hypothesis if there is one
-        lines.append(f"No {scene.concept} fits the sample.")
     elif run.false_positive > 1e-12 and run.false_negative > 1e-12:
         lines.append(f"False −: {share(run.false_negative)}; false +: {share(run.false_positive)}.")
     elif guarantee(scene).by_strips:

@@ -14,6 +14,7 @@ import resvg_py
 from PIL import Image, ImageSequence
 from pytest import approx
 
+from pac_gui.export.jobs import CancelledError
 from pac_gui.export.options import EM, Options, length
 from pac_gui.export.write import export, render
 from pac_gui.figures import FIGURES, build, layout
@@ -224,6 +225,16 @@ def test_charts_can_be_filmed(figure, tmp_path):
     export(load("uniform"), tmp_path / "a.gif", Options(figure=figure, frames=5, dpi=72))
     with Image.open(tmp_path / "a.gif") as film:
         assert film.n_frames == 5
+
+
+def test_a_still_that_is_cancelled_leaves_the_earlier_file(tmp_path):
+    def cancel(_):
+        raise CancelledError
+
+    (tmp_path / "a.pdf").write_text("mine")
+    with pytest.raises(CancelledError):
+        export(SHAPES, tmp_path / "a.pdf", Options(), cancel)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
 def test_without_the_extra_mp4_gives_the_install_command(tmp_path, monkeypatch):

@@ -155,6 +155,14 @@ def test_failed_and_worst_runs_from_the_keyboard_even_with_the_panel_folded(wind
     assert "None of these 1,000 runs" in window.banner.message.text()
 
 
+def test_an_inconsistent_sample_is_reported_under_a_test_density_too(open_window):
+    window = open_window("hole", size=(1024, 700))
+    press(window, "Ctrl+T")
+    details = window.results.details
+    assert "No rectangle fits. Training error: 0." in details.text()
+    assert details.heightForWidth(details.width()) <= details.height()
+
+
 def test_the_layer_of_a_hundred_runs(window):
     press(window, "0")
     settle(window)
