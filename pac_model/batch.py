@@ -127,11 +127,9 @@ class Batch:
         kept = self._sieve.passes(words, held.max(axis=1))
         if wanted < length:
             kept = kept.compress(kept & length - 1 < wanted)
-        points = scene.mixture.place(streams.uniform(words.take(kept), scene.game.dims))
-        labels = sample.truth(scene, points)
-        if scene.noisy:
-            coins = streams.uniform(self._flips.scattered(runs, start, length).take(kept))[0]
-            labels = sample.flipped(scene, labels, coins)
+        points, labels = sample.from_words(
+            scene, words.take(kept), lambda: self._flips.scattered(runs, start, length).take(kept)
+        )
         row = kept >> (length.bit_length() - 1)
         beats = np.zeros(len(kept), dtype=bool)
         for side, own in zip(scene.game.sides, held, strict=True):

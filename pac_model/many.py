@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from scipy.special import betaincinv
 
 from . import sample, streams
 from .batch import SMALL_BLOCK, Batch, Records, Sieve, lower
-from .box import Box, Flags, Floats, stack
+from .box import Box, Flags, Floats, Ints, stack
 from .error import errors, fails
 from .guarantee import probabilities
 from .limits import InputError, check_count
@@ -27,6 +28,11 @@ def interval(failures: Any, runs: int) -> tuple[Any, Any]:
     low = betaincinv(np.maximum(failures, 1), runs - failures + 1, 0.025)
     high = betaincinv(failures + 1, np.maximum(runs - failures, 1), 0.975)
     return np.where(failures > 0, low, 0.0), np.where(failures < runs, high, 1.0)
+
+
+def next_of(runs: Ints, after: int) -> int:
+    """The first of these rising runs that comes after another, wrapping round to the first."""
+    return int(runs[np.searchsorted(runs, after, side="right") % len(runs)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +69,7 @@ class Trials:
     def next_failed(self, after: int) -> int | None:
         """The next failed run, wrapping round to the first."""
         failed = np.flatnonzero(self.failed)
-        if not len(failed):
-            return None
-        return int(failed[np.searchsorted(failed, after, side="right") % len(failed)])
+        return next_of(failed, after) if len(failed) else None
 
     def summary(self) -> dict[str, Any]:
         """The fields of `pac-lab trials --json`."""
@@ -93,10 +97,9 @@ def fit_each(
         labels[:, : len(scene.placed)] = sample.truth(scene, placed)
         for start, length in streams.chunks(0, most):
             chunk = runs[some.start], len(some), start, length
-            points = scene.mixture.place(streams.uniform(source.words(*chunk), game.dims))
-            seen = sample.truth(scene, points)
-            if scene.noisy:
-                seen = sample.flipped(scene, seen, streams.uniform(flips.words(*chunk))[0])
+            points, seen = sample.from_words(
+                scene, source.words(*chunk), partial(flips.words, *chunk)
+            )
             into = slice(len(scene.placed) + start, len(scene.placed) + start + length)
             at[:, :, into] = points.reshape(game.dims, len(some), -1)[:, :, : most - start]
             labels[:, into] = seen.reshape(len(some), -1)[:, : most - start]

@@ -36,8 +36,7 @@ class Run:
         self._tally(earlier)
         game = scene.game
         if game.by_extremes(scene.learner):
-            boxes = game.from_extremes(self.extremes[:, -1:], scene.learner, scene.domain)
-            self.hypothesis = Box.first(boxes)
+            self.hypothesis = self._by_extremes(scene.learner)
         else:
             self.hypothesis = self.fit(scene.learner)
         self.mistakes: int = self._count_mistakes(earlier)
@@ -108,6 +107,14 @@ class Run:
     def _boxes(self) -> Floats:
         return stack([self.hypothesis], self.scene.game.dims)
 
+    def _by_extremes(self, learner: str) -> Box | None:
+        scene = self.scene
+        return Box.first(scene.game.from_extremes(self.extremes[:, -1:], learner, scene.domain))
+
+    @property
+    def tightest(self) -> Box | None:
+        return self._by_extremes("tightest")
+
     def fit(self, learner: str, size: int | None = None) -> Box | None:
         """What a learner makes of the first `size` samples, or of all."""
         scene = self.scene
@@ -131,7 +138,7 @@ class Run:
     @cached_property
     def staircase(self) -> Staircase | None:
         """All consistent rectangles, if there are any besides the empty one."""
-        inner = self.fit("tightest")
+        inner = self.tightest
         negatives = self.points.compress(~self.labels, axis=1)
         return Staircase.around(inner, negatives, self.scene.domain) if inner else None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -66,8 +67,17 @@ def truth(scene: Scene, at: Floats) -> Flags:
     return inside & ~scene.hole.contains(at) if scene.hole else inside
 
 
-def flipped(scene: Scene, labels: Flags, coins: Floats) -> Flags:
+def _flipped(scene: Scene, labels: Flags, coins: Floats) -> Flags:
     return labels ^ (coins < np.where(labels, scene.noise_positive, scene.noise_negative))
+
+
+def from_words(
+    scene: Scene, words: streams.Words, flip_words: Callable[[], streams.Words]
+) -> tuple[Floats, Flags]:
+    """Points and their observed labels. The flips' words are drawn only under noise."""
+    at = scene.mixture.place(streams.uniform(words, scene.game.dims))
+    labels = truth(scene, at)
+    return at, _flipped(scene, labels, streams.uniform(flip_words())[0]) if scene.noisy else labels
 
 
 def observed(scene: Scene, at: Floats, start: int, end: int) -> Flags:
@@ -77,5 +87,5 @@ def observed(scene: Scene, at: Floats, start: int, end: int) -> Flags:
         placed = len(scene.placed)
         skip = max(placed - start, 0)
         coins = _coins(scene.seed, scene.run).first(max(end - placed, 0))[0]
-        labels[skip:] = flipped(scene, labels[skip:], coins[max(start - placed, 0) :])
+        labels[skip:] = _flipped(scene, labels[skip:], coins[max(start - placed, 0) :])
     return labels

@@ -167,7 +167,7 @@ class Page:
 
     def _mark(self, mark: Mark, frame: Frame, window: TransformedBbox) -> Iterator[Artist]:
         def on_page(paths: Sequence[Floats]) -> list[Floats]:
-            return [frame.to_page(*frame.near(path)) for path in paths]
+            return [frame.trace(path) for path in paths]
 
         if isinstance(mark, Heat):
             below = 0.0

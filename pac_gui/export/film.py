@@ -66,7 +66,7 @@ class _Camera:
         # A chart whose ticks grow wider must not change the size of the film.
         frame = layout.frame(figure, *self.page.size, EM)
         renderer = self.canvas.get_renderer()
-        setting = (frame, figure.backdrop if isinstance(figure.backdrop, tuple) else object())
+        setting = frame, figure.backdrop
         if setting != self._setting:
             self._setting = setting
             self.page.sheet.patch.draw(renderer)

@@ -75,6 +75,10 @@ class Frame:
         captions = tuple(c._replace(x=c.x + dx, y=c.y + dy) for c in self.captions)
         return replace(self, box=Box((x0 + dx, y0 + dy), (x1 + dx, y1 + dy)), captions=captions)
 
+    def trace(self, path: Floats) -> Floats:
+        """A path on the page, safe to hand to a renderer."""
+        return self.to_page(*self.near(path))
+
     def near(self, points: Floats) -> Floats:
         """Points pulled in to just outside the view, since renderers fail on huge coordinates."""
         lo, hi = self._surround
@@ -173,8 +177,8 @@ def place_labels(figure: Figure, frame: Frame) -> list[Placed]:
     lines = _obstacles(figure, frame) if any(each.shy for each in figure.labels) else None
     for label in figure.labels:
         rows = [label.text]
-        first = next(_options(label, frame, rows), None)
-        if label.breaks and first and not frame.box.covers(first):
+        first = next(_options(label, frame, rows), None) if label.breaks else None
+        if first and not frame.box.covers(first):
             rows = label.text.rsplit(" ", 1)
         options = _options(label, frame, rows)
         if lines is not None and label.shy and lines.size:
@@ -221,7 +225,7 @@ def _obstacles(figure: Figure, frame: Frame) -> Floats:
     found = [np.empty((2, 0))]
     marks = figure.backdrop or figure.marks  # labels stay put while a marker moves over a backdrop
     for path in (path for mark in marks if isinstance(mark, Line) for path in mark.paths):
-        page = frame.to_page(*frame.near(path))
+        page = frame.trace(path)
         along = np.append(0, np.cumsum(np.hypot(*np.diff(page))))
         steps = np.arange(0, along[-1], frame.em / 3)
         found.append(np.array([np.interp(steps, along, values) for values in page]))

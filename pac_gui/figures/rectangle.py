@@ -22,11 +22,6 @@ class RectangleStage(Stage):
     strip_noun = "strips"
     chain_labels = ("strip missed", "$4(1 − ε/4)^m$", "$4e^{−εm/4}$")
     bound_formula = r"m > \frac{4}{ε} ln \frac{4}{δ}"
-    learner_names: ClassVar = {
-        "tightest": "Tightest fit",
-        "loosest": "Loosest fit",
-        "midpoint": "Midpoint",
-    }
     layer_names: ClassVar = {
         "density": "Density",
         "samples": "Samples",
@@ -131,7 +126,7 @@ class RectangleStage(Stage):
             self.marks.append(boxes("false positive", learned, shared, covered))
 
     def draw_extremes(self) -> None:
-        stairs, tightest = self.run.staircase, self.run.fit("tightest")
+        stairs, tightest = self.run.staircase, self.run.tightest
         if tightest:
             self.marks.append(boxes("hypothesis", tightest))
             self._name("hypothesis", "$R_{min}$", tightest, 3, inside=self._roomy(tightest))
@@ -141,7 +136,7 @@ class RectangleStage(Stage):
             self._name("loosest", "$R_{max}$", loosest, 2, inside=False)
 
     def draw_disagreement(self) -> None:
-        stairs, tightest = self.run.staircase, self.run.fit("tightest")
+        stairs, tightest = self.run.staircase, self.run.tightest
         if stairs and tightest:
             self.marks.append(Region("disagreement", [stairs.outline(), corners(tightest)]))
 

@@ -29,7 +29,11 @@ class Stage(ABC):
     strip_noun: str
     chain_labels: tuple[str, str, str]  # a miss, the union bound, the exponential bound
     bound_formula: str
-    learner_names: ClassVar[dict[str, str]]
+    learner_names: ClassVar = {
+        "tightest": "Tightest fit",
+        "loosest": "Loosest fit",
+        "midpoint": "Midpoint",
+    }
     layer_names: ClassVar[dict[str, str]]  # the layers that this game draws
 
     def __init__(self, run: Run, other_runs: Floats | None = None) -> None:

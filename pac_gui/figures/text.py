@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pac_model.error import fails
+from pac_model.limits import TIE
 
 _NAMES = {"ε": "varepsilon", "δ": "delta", "η": "eta", "ℓ": "ell", "≥": "geq"}
 _TEX = str.maketrans({symbol: f"\\{name} " for symbol, name in _NAMES.items()} | {"−": "-"})
@@ -26,7 +27,7 @@ def number(value: float) -> str:
 
 def share(value: float, digits: int = 3) -> str:
     """A mass to about three figures, never shown as 0 unless it is."""
-    if value < 1e-12:
+    if value < TIE:
         return "0"
     return f"{value:#.{digits}g}" if value >= 1e-4 else f"{value:.{digits - 1}e}"
 

@@ -31,11 +31,6 @@ class ThresholdStage(Stage):
     strip_noun = "regions"
     chain_labels = ("region missed", "$2(1 − ε)^m$", "$2e^{−εm}$")
     bound_formula = r"m ≥ \frac{1}{ε} ln \frac{2}{δ}"
-    learner_names: ClassVar = {
-        "midpoint": "Midpoint",
-        "tightest": "Tightest fit",
-        "loosest": "Loosest fit",
-    }
     layer_names: ClassVar = {
         "density": "Density",
         "samples": "Samples",

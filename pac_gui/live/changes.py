@@ -40,7 +40,7 @@ def changed_area(old: Figure, new: Figure, labels: Sequence[Placed], frame: Fram
         return None
     points = np.hstack([np.empty((2, 0)), *_moving(old, new), *_moving(new, old)])
     ends = np.array([corner for _, box in labels for corner in (box.lo, box.hi)]).reshape(-1, 2).T
-    page = np.hstack([frame.to_page(*frame.near(points)), ends])
+    page = np.hstack([frame.trace(points), ends])
     if not page.size:
         return None
     margin = MARGIN * frame.em

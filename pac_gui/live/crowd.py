@@ -106,5 +106,5 @@ class SampleLayer:
 def _region(box: Box | None, frame: Frame) -> QRegion:
     if box is None:
         return QRegion()
-    corners = frame.to_page(*frame.near(box.array[:, :, 0].T))
+    corners = frame.trace(box.array[:, :, 0].T)
     return QRegion(rectangle(Box.of(*corners.round())).toRect())

@@ -128,7 +128,7 @@ class Brushes:
             self._region(STYLES[mark.role], self._on_page(mark.rings))
 
     def _on_page(self, paths: Sequence[Floats]) -> list[Floats]:
-        return [self.frame.to_page(*self.frame.near(path)) for path in paths]
+        return [self.frame.trace(path) for path in paths]
 
     def _region(self, style: Style, rings: list[Floats]) -> None:
         if style.fill:

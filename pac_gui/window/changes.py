@@ -1,9 +1,13 @@
 """One-key changes to the current scene."""
 
+from collections.abc import Iterable
+from typing import TypeVar
+
 from pac_model.edits import presets
 
 from .document import LEARNERS_LAYERS, Document
 
+T = TypeVar("T")
 ROUND_CHANCES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
 
 
@@ -33,16 +37,18 @@ def choose_density(document: Document, name: str) -> None:
     document.edit(**{document.editing: presets(document.scene.domain)[name]})
 
 
-def _after(names: list[str], current: str | None) -> str:
-    return names[(names.index(current) + 1) % len(names) if current else 0]
+def after(choices: Iterable[T], current: T | None) -> T:
+    """The next choice, wrapping round; the first if there is no current one."""
+    listed = list(choices)
+    return listed[(listed.index(current) + 1) % len(listed) if current else 0]
 
 
 def next_density(document: Document) -> None:
-    choose_density(document, _after(list(presets(document.scene.domain)), preset_name(document)))
+    choose_density(document, after(presets(document.scene.domain), preset_name(document)))
 
 
 def next_learner(document: Document) -> None:
-    document.edit(learner=_after(list(document.scene.game.learners), document.scene.learner))
+    document.edit(learner=after(document.scene.game.learners, document.scene.learner))
 
 
 def toggle_hole(document: Document) -> None:

@@ -19,6 +19,7 @@ from . import guidance, style
 from .background import Background
 from .bars import QuickBar, ToolBar, top_bar
 from .board import Board, ChartView
+from .changes import after
 from .document import Document
 from .exports import Exports
 from .files import Files
@@ -264,8 +265,7 @@ class MainWindow(QMainWindow):
         self.refresh()
 
     def next_figure(self) -> None:
-        names = list(FIGURES)
-        self.figure_name = names[(names.index(self.figure_name) + 1) % len(names)]
+        self.figure_name = after(FIGURES, self.figure_name)
 
     def pick_run(self, which: str) -> None:
         self.player.halt()

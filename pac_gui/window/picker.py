@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from pac_model.many import next_of
+
 from ..figures.charts import histogram
 from .background import Background
 from .document import Document
@@ -40,5 +42,4 @@ class Picker:
         gaps = np.maximum(edges[filled] - error, error - edges[filled + 1])
         if gaps.min() <= edges[-1] / 40:
             runs = np.flatnonzero(bars == filled[gaps.argmin()])
-            later = np.searchsorted(runs, self._document.scene.run, side="right")
-            self._document.look(run=int(runs[later % len(runs)]), m=many.scene.m)
+            self._document.look(run=next_of(runs, self._document.scene.run), m=many.scene.m)

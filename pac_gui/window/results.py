@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QColor, QPalette
 from PySide6.QtWidgets import QMenu, QWidget
 
 from pac_model.guarantee import guarantee
+from pac_model.limits import TIE
 
 from ..figures.charts import runs_sentence
 from ..figures.games import STAGES
@@ -16,6 +17,7 @@ from ..lessons.numbers import Facts
 from ..live.lettering import font
 from .background import Background
 from .board import ChartView
+from .changes import after
 from .widgets import Fold, button, column, holding, menu_button, readout
 
 RUN_COUNTS = (1000, 10_000, 100_000, 1_000_000)
@@ -30,7 +32,7 @@ def _details(facts: Facts) -> str:
         lines.append(f"No {scene.concept} fits{both}.")
     elif scene.shifted:
         lines.append(f"Error under the training density: {share(run.training_error)}.")
-    elif run.false_positive > 1e-12 and run.false_negative > 1e-12:
+    elif run.false_positive > TIE and run.false_negative > TIE:
         lines.append(f"False −: {share(run.false_negative)}; false +: {share(run.false_positive)}.")
     elif guarantee(scene).by_strips:
         hit, strips = run.strips_hit
@@ -87,9 +89,7 @@ class Results(QWidget):
         self.runs_chosen.emit()
 
     def cycle_runs(self) -> None:
-        self._choose_runs(
-            RUN_COUNTS[(RUN_COUNTS.index(self._background.runs) + 1) % len(RUN_COUNTS)]
-        )
+        self._choose_runs(after(RUN_COUNTS, self._background.runs))
 
     def follow_run(self, facts: Facts) -> None:
         run = facts.run

@@ -134,12 +134,10 @@ class StageView(FigureView):
         if self.frame:
             width, height = STAGES[self.document.scene.concept].view_of(self.document.scene).size
             self.tool.nudge((dx * NUDGE * width, dy * NUDGE * height), self.frame, resize=resize)
-            self.touched.emit()
 
     def apply(self) -> None:
         if self.frame:
             self.tool.apply(self.frame)
-            self.touched.emit()
 
     def leaveEvent(self, event: QEvent) -> None:
         if isinstance(self.tool, PaintTool):

@@ -70,7 +70,7 @@ class Mixture:
         edges = [np.linspace(lo, hi, cells + 1) for lo, hi in view.ranges]
         pairs = zip(self.parts, self._scales, strict=True)
         total = sum(scale * part.spread(edges) for part, scale in pairs)
-        return np.asarray(np.asarray(total) / np.prod(np.divide(view.size, cells)), dtype=float)
+        return np.asarray(total / np.prod(np.divide(view.size, cells)), dtype=float)
 
     @cached_property
     def atoms(self) -> tuple[Floats, Floats]:

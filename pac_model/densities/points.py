@@ -43,7 +43,7 @@ class Points(Part):
     @cached_property
     def _units(self) -> Ints:
         weights = self.weights
-        return np.asarray(np.rint(weights / weights.sum() * UNIT).astype(np.int64), dtype=np.int64)
+        return np.asarray(np.rint(weights / weights.sum() * UNIT), dtype=np.int64)
 
     @cached_property
     def _index(self) -> _RankIndex:
