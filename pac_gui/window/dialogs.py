@@ -49,7 +49,7 @@ def transient(dialog: QDialog, title: str) -> None:
 
 
 def buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
-    box = QDialogButtonBox(Buttons.Ok | Buttons.Cancel)
+    box = QDialogButtonBox(Buttons.Ok | Buttons.Cancel, parent=dialog)
     box.button(Buttons.Ok).setText(accept)
     box.accepted.connect(dialog.accept)
     box.rejected.connect(dialog.reject)
