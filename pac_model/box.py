@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from operator import add, le, mul, sub
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Ints = NDArray[np.int64]
 Point = tuple[float, ...]
+Array = TypeVar("Array", bound=NDArray[Any])
 AXES = ("x", "y")
 
 
@@ -58,8 +60,12 @@ class Box:
     def array(self) -> Floats:
         return np.array([self.lo, self.hi], dtype=float)[:, :, None]
 
+    def plain(self) -> Box:
+        """The same box, in tuples of Python's own floats."""
+        return Box(tuple(map(float, self.lo)), tuple(map(float, self.hi)))
+
     def named(self) -> dict[str, list[float]]:
-        return {name: list(ends) for name, ends in zip(AXES, self.ranges, strict=False)}
+        return {name: list(map(float, ends)) for name, ends in zip(AXES, self.ranges, strict=False)}
 
     def contains(self, points: Floats) -> Flags:
         inside = np.ones(points.shape[1], dtype=bool)
@@ -94,6 +100,12 @@ class Box:
 
     def with_range(self, axis: int, a: float, b: float) -> Box:
         return Box.of(*((a, b) if i == axis else ends for i, ends in enumerate(self.ranges)))
+
+
+def frozen(array: Array) -> Array:
+    """The array, made read-only because it is shared."""
+    array.flags.writeable = False
+    return array
 
 
 def stack(boxes: Iterable[Box | None], dims: int) -> Floats:

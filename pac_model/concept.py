@@ -94,5 +94,13 @@ class Concept(ABC):
         """The inverse of `describe`."""
 
     @abstractmethod
-    def as_hypothesis(self, answer: Any, domain: Box) -> Box | None:
-        """The box for what a user's own learner returned."""
+    def as_hypothesis(self, answer: Any, domain: Box) -> Floats:
+        """What a user's own learner returned, as an array of one box. Crossed edges stay so."""
+
+    @abstractmethod
+    def check_target(self, target: Box, hole: Box | None, domain: Box) -> None:
+        """Raise InputError unless this is one of the class's targets."""
+
+    @abstractmethod
+    def lasting_flips(self, learner: str) -> tuple[bool, ...]:
+        """The true labels of which a single flip can mislead this learner for good."""

@@ -23,13 +23,22 @@ class Guarantee:
         return self.kind in ("lecture", "noisy")
 
 
+def _flips_reason(scene: Scene) -> str:
+    chances = {True: scene.noise_positive, False: scene.noise_negative}
+    if any(chances[label] for label in scene.game.lasting_flips(scene.learner)):
+        return "one flipped label can mislead this learner for good."
+    if 1 in chances.values():
+        return f"the learner never sees a {'positive' if chances[True] else 'negative'} label."
+    return "the proof needs true labels, though this learner recovers from these flips."
+
+
 def guarantee(scene: Scene) -> Guarantee:
     proof, covered = scene.game.proof, scene.game.strips_cover(scene)
     for broken, why in (
         (scene.placed, "samples placed by hand are not i.i.d."),
         (scene.shifted, "the learner is tested on a density that it did not train on."),
-        (scene.hole, "R has a hole, so even the best rectangle may err by more than ε."),
-        (scene.noisy and not covered, "one flipped label can mislead this learner for good."),
+        (scene.hole, "R has a hole, and the proof needs a target that is a rectangle."),
+        (scene.noisy and not covered, _flips_reason(scene)),
     ):
         if broken:
             return Guarantee("none", None, f"No bound: {why}")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Collection
 from itertools import chain
 from typing import Any
@@ -12,16 +11,10 @@ import numpy as np
 import rtoml
 
 from .box import AXES, Box, Floats, Point
-from .limits import MAX_COORDINATE, MAX_COUNT, MAX_PARTS, InputError, choose, fold
+from .limits import MAX_COORDINATE, MAX_COUNT, MAX_PARTS, InputError, choose, fold, one_line
 
 FORMAT = 1
 MOST_KEYS = 100_000
-
-
-def one_line(text: str) -> str:
-    """Text without the control characters that no label can show."""
-    hidden = ("Cc", "Cs", "Cn", "Zl", "Zp")
-    return "".join(" " if unicodedata.category(c) in hidden else c for c in text).strip()
 
 
 def _check_size(text: str) -> None:

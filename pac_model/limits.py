@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Collection
 
 MAX_COUNT = 1_000_000  # samples, runs, rows of a table
@@ -31,6 +32,25 @@ def check_chance(name: str, value: float) -> None:
 def check_count(name: str, value: int, least: int = 0, most: int = MAX_COUNT) -> None:
     if not least <= value <= most:
         raise InputError(f"{name} must be from {least} to {most:,}, not {value:,}")
+
+
+def whole(name: str, value: float) -> int:
+    if value % 1:
+        raise InputError(f"{name} must be a whole number, not {value}")
+    return int(value)
+
+
+def one_line(text: str) -> str:
+    """Text without the control characters that no label can show."""
+    if text.isprintable():
+        return text.strip()
+    hidden = ("Cc", "Cs", "Cn", "Zl", "Zp")
+    return "".join(" " if unicodedata.category(c) in hidden else c for c in text).strip()
+
+
+def label(name: str, text: str) -> str:
+    check_count(f"the length of {name}", len(text), most=MAX_TEXT)
+    return one_line(text)
 
 
 def fold(name: str) -> str:

@@ -120,11 +120,11 @@ def _ask(scene: Scene, learner: Learner, points: Floats, labels: Flags) -> Box |
     answer = learner((points[0] if len(points) == 1 else points.T).copy(), labels.copy())
     try:
         box = scene.game.as_hypothesis(answer, scene.domain)
-        if box and np.isnan(box.array).any():
+        if np.isnan(box).any():
             raise ValueError
     except (TypeError, ValueError, KeyError):
         raise InputError(f"the learner returned {answer!r}, not a {scene.concept}") from None
-    return box
+    return Box.first(box)
 
 
 def _scored(scene: Scene, boxes: Floats) -> tuple[Floats, Floats]:

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .bounds import binomial_head
-from .box import Box, Flags, Floats
+from .box import Box, Flags, Floats, stack
 from .concept import Chances, Concept, Side
-from .limits import TIE
+from .limits import TIE, InputError
 from .staircase import Staircase
 
 if TYPE_CHECKING:
@@ -57,6 +57,14 @@ class Rectangle(Concept):
     def strips_cover(self, scene: Scene) -> bool:
         return scene.learner == "tightest" and not scene.noise_negative and scene.noise_positive < 1
 
+    def lasting_flips(self, learner: str) -> tuple[bool, ...]:
+        # A hidden positive soon leaves no consistent rectangle, and every learner then gives R_min.
+        return (False,)
+
+    def check_target(self, target: Box, hole: Box | None, domain: Box) -> None:
+        if hole and not (hole.dims == 2 and target.covers(hole)):
+            raise InputError(f"target.hole must lie in the target, {target.named()}")
+
     def worst_case(self, learner: str) -> Callable[[float, Any], Any]:
         return self.proof.worst_case
 
@@ -83,11 +91,13 @@ class Rectangle(Concept):
         keys.allow("x", "y", "hole")
         return keys.box(2)
 
-    def as_hypothesis(self, answer: Any, domain: Box) -> Box | None:
-        if answer is None or isinstance(answer, Box):
-            return answer
-        x, y = (answer["x"], answer["y"]) if isinstance(answer, dict) else answer
-        return Box.of(x, y)
+    def as_hypothesis(self, answer: Any, domain: Box) -> Floats:
+        if answer is None:
+            return stack([None], 2)
+        if isinstance(answer, dict) and answer.keys() == {"x", "y"}:
+            answer = answer["x"], answer["y"]
+        (left, right), (bottom, top) = answer.ranges if isinstance(answer, Box) else answer
+        return Box((float(left), float(bottom)), (float(right), float(top))).array
 
 
 def _halfway(inner: Box, outer: Box) -> Box:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import sample
-from .box import Box, Flags, Floats, Ints, stack
+from .box import Box, Flags, Floats, Ints, frozen, stack
 from .error import errors, fails, split_errors
 from .guarantee import guarantee
 from .scene import Scene
@@ -28,9 +28,9 @@ class Run:
     def __init__(self, scene: Scene, earlier: Run | None = None) -> None:
         self.scene = scene
         self.strips = strips(scene.game, scene.mixture, scene.target, scene.epsilon)
-        #: Shape (dims, size), in order of arrival.
-        self.points = sample.points(scene)
-        self.size: int = self.points.shape[1]
+        #: Shape (dims, size), in order of arrival. Other runs use this array, so it is read-only.
+        self.shared_points = sample.points(scene)
+        self.size: int = self.shared_points.shape[1]
         if earlier and not self._extends(earlier):
             earlier = None
         self._tally(earlier)
@@ -56,7 +56,7 @@ class Run:
             return 0  # it holds every positive, and lies in a target that holds no negative
         unchanged = earlier if earlier and earlier.hypothesis == self.hypothesis else None
         known = unchanged.size if unchanged else 0
-        wrong = self.predict(self.points[:, known:]) != self.labels[known:]
+        wrong = self.predict(self.shared_points[:, known:]) != self.shared_labels[known:]
         return int(np.count_nonzero(wrong)) + (unchanged.mistakes if unchanged else 0)
 
     def _tally(self, earlier: Run | None) -> None:
@@ -76,8 +76,10 @@ class Run:
             self._labels = np.append(self._labels[:start], np.empty(2 * self.size, dtype=bool))
         while start < self.size:
             end = min(self.size, start + min(max(2048, 16 * start), LONGEST_STRETCH))
-            points = self.points[:, start:end]
-            labels = self._labels[start:end] = sample.observed(self.scene, self.points, start, end)
+            points = self.shared_points[:, start:end]
+            labels = self._labels[start:end] = sample.observed(
+                self.scene, self.shared_points, start, end
+            )
             self.positives += int(np.count_nonzero(labels))
             records = np.zeros(end - start, dtype=bool)
             for index, strip in enumerate(self.strips):
@@ -93,15 +95,25 @@ class Run:
             if records.any():
                 self._note(start, np.flatnonzero(records))
             start = end
-        self.labels = self._labels[: self.size]
+        self.shared_labels = frozen(self._labels[: self.size])
+        self.extremes, self.counts = frozen(self.extremes), frozen(self.counts)
 
     def _note(self, start: int, offsets: Ints) -> None:
         at = start + offsets
-        depths = self.scene.game.depths(self.points[:, at], self._labels[at])
+        depths = self.scene.game.depths(self.shared_points[:, at], self._labels[at])
         running = np.minimum.accumulate(np.hstack([self.extremes[:, -1:], depths]), axis=1)
         changed = (running[:, 1:] != running[:, :-1]).any(axis=0)
         self.extremes = np.hstack([self.extremes, running[:, 1:][:, changed]])
         self.counts = np.append(self.counts, at[changed] + 1)
+
+    @cached_property
+    def points(self) -> Floats:
+        """The caller's own copy of the samples."""
+        return self.shared_points.copy()
+
+    @cached_property
+    def labels(self) -> Flags:
+        return self.shared_labels.copy()
 
     @property
     def _boxes(self) -> Floats:
@@ -118,7 +130,9 @@ class Run:
     def fit(self, learner: str, size: int | None = None) -> Box | None:
         """What a learner makes of the first `size` samples, or of all."""
         scene = self.scene
-        return scene.game.fit(self.points[:, :size], self.labels[:size], learner, scene.domain)
+        return scene.game.fit(
+            self.shared_points[:, :size], self.shared_labels[:size], learner, scene.domain
+        )
 
     def predict(self, points: Floats) -> Flags:
         if self.hypothesis is None:
@@ -138,8 +152,8 @@ class Run:
     @cached_property
     def staircase(self) -> Staircase | None:
         """All consistent rectangles, if there are any besides the empty one."""
-        inner = self.tightest
-        negatives = self.points.compress(~self.labels, axis=1)
+        inner = self.tightest if self.scene.game.dims == 2 else None
+        negatives = self.shared_points.compress(~self.shared_labels, axis=1)
         return Staircase.around(inner, negatives, self.scene.domain) if inner else None
 
     @property

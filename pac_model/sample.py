@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from . import streams
-from .box import Flags, Floats
+from .box import Flags, Floats, frozen
 from .densities import Mixture
 from .densities.part import Placer
 
@@ -38,7 +38,7 @@ class _Drawn:
             end = self._count + len(words)
             self._values[:, self._count : end] = self._place(streams.uniform(words, dims))
             self._count = end
-        return self._values[:, :m]
+        return frozen(self._values[:, :m])
 
 
 @lru_cache(maxsize=3)

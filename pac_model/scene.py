@@ -17,12 +17,13 @@ from .limits import (
     MAX_COUNT,
     MAX_PLACED,
     MAX_SEED,
-    MAX_TEXT,
     MIN_WIDTH,
     InputError,
     check_chance,
     check_count,
     choose,
+    label,
+    whole,
 )
 from .rectangle import Rectangle
 from .threshold import Threshold
@@ -31,6 +32,9 @@ from .value import Value
 CONCEPTS: dict[str, Concept] = {concept.name: concept for concept in (Rectangle(), Threshold())}
 DEFAULT_LAYERS = ("density", "samples", "target", "hypothesis", "strips", "error")
 LAYERS = (*DEFAULT_LAYERS, "gaps", "extremes", "disagreement", "runs", "test", "chain")
+_CHANCES = ("epsilon", "delta", "noise_positive", "noise_negative")
+_LABELS = ("title", "x_label", "y_label")
+_BOXES = ("domain", "target", "hole", "view")
 
 
 @dataclass(frozen=True)
@@ -64,15 +68,22 @@ class Scene(Value):
         )
         learners = CONCEPTS[concept].learners
         learner = self.learner or learners[0]
-        # A notebook may pass lists, and leave the learner and the density to their defaults.
-        for name, value in {
+        # A notebook may pass lists and NumPy's numbers, and leave much to its default.
+        plain: dict[str, Any] = {
             "concept": concept,
             "learner": learner if learner in learners else choose("learner", learner, learners),
             "density": tuple(self.density) or (Uniform(self.domain),),
             "test_density": tuple(self.test_density),
-            "placed": tuple(map(tuple, self.placed)),
-            "layers": frozenset(self.layers),
-        }.items():
+            "placed": tuple(tuple(map(float, point)) for point in self.placed),
+            "layers": frozenset(
+                name if name in LAYERS else choose("layer", name, LAYERS) for name in self.layers
+            ),
+        }
+        plain |= {name: whole(name, getattr(self, name)) for name in ("m", "seed", "run")}
+        plain |= {name: float(getattr(self, name)) for name in _CHANCES}
+        plain |= {name: label(name, getattr(self, name)) for name in _LABELS}
+        plain |= {name: box.plain() for name in _BOXES if (box := getattr(self, name))}
+        for name, value in plain.items():
             object.__setattr__(self, name, value)
         self._check_numbers()
         self._check_boxes()
@@ -92,8 +103,6 @@ class Scene(Value):
         for side, chance in (("positive", self.noise_positive), ("negative", self.noise_negative)):
             if not 0 <= chance <= 1:
                 raise InputError(f"noise.{side} must be from 0 to 1, not {chance:g}")
-        for name in ("title", "x_label", "y_label"):
-            check_count(f"the length of {name}", len(getattr(self, name)), most=MAX_TEXT)
 
     def _check_boxes(self) -> None:
         for name, box in (("domain", self.domain), ("view", self.view)):
@@ -108,8 +117,7 @@ class Scene(Value):
                 raise InputError(f"{name} must have {self.game.dims} ranges for a {self.concept}")
             if box and not self.domain.covers(box):
                 raise InputError(f"{name} must lie in the domain, {self.domain.named()}")
-        if self.hole and not self.target.covers(self.hole):
-            raise InputError(f"target.hole must lie in the target, {self.target.named()}")
+        self.game.check_target(self.target, self.hole, self.domain)
 
     def replace(self, **changes: Any) -> Scene:
         """A copy with these fields changed."""

@@ -10,8 +10,8 @@ from typing import Any
 from .box import AXES, Box
 from .densities import Cells, Gaussian, Part, Points, Uniform
 from .files import about, decode, read_bytes, write_bytes
-from .keys import FORMAT, Keys, one_line
-from .limits import MAX_PARTS, MAX_PLACED, MAX_TEXT, InputError, check_count, choose
+from .keys import FORMAT, Keys
+from .limits import MAX_PARTS, MAX_PLACED, InputError, check_count, choose
 from .scene import CONCEPTS, DEFAULT_LAYERS, LAYERS, Scene
 
 SCENE_KEYS = (
@@ -53,11 +53,6 @@ def save(scene: Scene, path: str | Path) -> None:
     write_bytes(Path(path), dumps(scene).encode())
 
 
-def label(keys: Keys, key: str) -> str:
-    check_count(f"the length of {key}", len(keys.text(key)), most=MAX_TEXT)
-    return one_line(keys.text(key))
-
-
 def from_keys(keys: Keys) -> Scene:
     if "step" in keys:
         raise InputError("this is a lesson, and a scene is needed here")
@@ -94,13 +89,13 @@ def from_keys(keys: Keys) -> Scene:
         m=keys.whole("m"),
         seed=keys.whole("seed"),
         run=keys.whole("run"),
-        title=label(keys, "title"),
-        x_label=label(frame, "x_label"),
-        y_label=label(frame, "y_label"),
+        title=keys.text("title"),
+        x_label=frame.text("x_label"),
+        y_label=frame.text("y_label"),
         noise_positive=noise.number("positive", 0),
         noise_negative=noise.number("negative", 0),
         placed=tuple(map(tuple, placed)),
-        layers=frozenset(choose("layer", name, LAYERS) for name in layers),
+        layers=frozenset(layers),
         view=inner_box(keys, "view", domain),
     )
 
@@ -176,7 +171,7 @@ def _line(item: tuple[str, Any]) -> str:
     key, value = item
     if isinstance(value, dict):
         return f"{key} = {{ {', '.join(map(_line, value.items()))} }}"
-    text = json.dumps(one_line(value) if isinstance(value, str) else value, ensure_ascii=False)
+    text = json.dumps(value, ensure_ascii=False)
     text = text.replace("\u00a0", r"\u00a0")
     if isinstance(value, list):
         text = text.replace(".0,", ",").replace(".0]", "]")

@@ -16,8 +16,7 @@ import numpy as np
 from . import numerals
 from .box import Floats
 from .files import decode, read_bytes
-from .keys import one_line
-from .limits import MAX_COUNT, MAX_TEXT, InputError, check_count, choose, fold
+from .limits import MAX_COUNT, MAX_TEXT, InputError, check_count, choose, fold, one_line
 from .numerals import Cell, bare, is_number
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

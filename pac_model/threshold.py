@@ -11,7 +11,7 @@ import numpy as np
 from .bounds import one_sided_worst
 from .box import Box, Floats
 from .concept import Chances, Concept, Side
-from .limits import TIE
+from .limits import TIE, InputError
 from .powers import power_sum
 from .strips import inner_depths
 
@@ -46,6 +46,9 @@ class Threshold(Concept):
     def strips_cover(self, scene: Scene) -> bool:
         return not scene.noisy
 
+    def lasting_flips(self, learner: str) -> tuple[bool, ...]:
+        return {"midpoint": (False, True), "tightest": (False,), "loosest": (True,)}[learner]
+
     def worst_case(self, learner: str) -> Callable[[float, Any], Any]:
         return self.proof.worst_case if learner == "midpoint" else one_sided_worst
 
@@ -74,9 +77,17 @@ class Threshold(Concept):
         keys.allow("c")
         return Box((keys.number("c"),), domain.hi)
 
-    def as_hypothesis(self, answer: Any, domain: Box) -> Box:
-        h = float(answer["c"] if isinstance(answer, dict) else answer)
-        return Box((h,), (max(h, domain.hi[0]),))
+    def as_hypothesis(self, answer: Any, domain: Box) -> Floats:
+        h = float(answer["c"] if isinstance(answer, dict) and len(answer) == 1 else answer)
+        return Box((h,), (max(h, domain.hi[0]),)).array
+
+    def check_target(self, target: Box, hole: Box | None, domain: Box) -> None:
+        if target.hi != domain.hi:
+            raise InputError(
+                f"a threshold's target must run from c to the domain's end, {domain.hi[0]!r}"
+            )
+        if hole:
+            raise InputError("a threshold's target cannot have a hole")
 
 
 class _Line:

@@ -32,6 +32,12 @@ REFERENCE = {
         50.0, Points.of([[5, 15, 25, 35, 45, 50, 65, 75, 85, 95]]), domain=Box((0.0,), (100.0,))
     ),
 }
+TIMESTAMPS = Scene(
+    "rectangle",
+    Box.of((1_700_000_000, 1_700_003_000), (0, 1)),
+    Box.of((1_700_000_500.25, 1_700_002_400), (0.25, 0.75)),
+    m=50,
+)
 
 
 def random_scene(seed, dims=None, broken=False):

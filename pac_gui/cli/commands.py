@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -96,7 +95,7 @@ def bound(concept: str, as_json: bool, **given: Any) -> None:
 @shared.results
 def run(source: str, csv: Path | None, as_json: bool, **changes: Any) -> None:
     """Show one run: its hypothesis, exact error and strips."""
-    from ..figures.text import count, number, share, verdict
+    from ..figures.text import coordinate, count, number, place, share, verdict
 
     shared.keep_apart(source, csv)
     scene = shared.scene_of(source, changes)
@@ -106,24 +105,26 @@ def run(source: str, csv: Path | None, as_json: bool, **changes: Any) -> None:
         write_csv(csv, [*"xy"[: scene.game.dims], "label"], columns)
     fields = one.summary()
     size, learned = fields["sample_size"], fields["hypothesis"] or {}
-    rounded = json.loads(json.dumps(learned), parse_float=lambda text: float(number(float(text))))
+    edges = [
+        f"{key} = {ends[0]}" if len(ends) == 1 else f"{key} = [{', '.join(ends)}]"
+        for key, ends in place(learned, scene.domain).items()
+    ]
     lines = [
         (
             "samples",
             f"{one.size:,}, of which {one.positives:,} positive and {one.mistakes:,} mistaken",
         ),
-        ("hypothesis", ", ".join(f"{key} = {value}" for key, value in rounded.items()) or "empty"),
+        ("hypothesis", ", ".join(edges) or "empty"),
         ("error", f"{verdict(one.error, scene.epsilon)} = {number(scene.epsilon)}"),
         ("false negative", share(one.false_negative)),
         ("false positive", share(one.false_positive)),
         ("bound", (f"{count(size)} samples. " if size else "") + fields["guarantee"]),
     ]
     for strip, hits in zip(one.strips, one.hits, strict=True):
-        told = (
-            "none: too little mass"
-            if strip.edge is None
-            else f"edge {number(strip.edge)}, mass {share(strip.mass)}, hits {hits:,}"
-        )
+        told = "none: too little mass"
+        if strip.edge is not None:
+            edge = coordinate(strip.edge, scene.domain.size[strip.side.axis])
+            told = f"edge {edge}, mass {share(strip.mass)}, hits {hits:,}"
         lines.append((f"strip {strip.side.name}", told))
     report(fields, lines, as_json=as_json)
 
@@ -282,13 +283,10 @@ def export(
     **given: Any,
 ) -> None:
     """Write a figure, a film, or a lesson's handout."""
-    from pac_model.keys import one_line
-
     from ..export import write
 
     own = {name: given.pop(name) for name in asdict(Options()) if name in given}
     options = Options(**own, with_scene=not no_scene)
-    given["title"] = given["title"] and one_line(given["title"])
     found = shared.opened(source, given)
     with progress_bar("Export") as progress:
         if isinstance(found, pac_model.Scene):

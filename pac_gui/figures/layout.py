@@ -103,7 +103,7 @@ def ticks(lo: float, hi: float, most: float, axis: Axis) -> Ticks:
     if axis.log:
         return tuple((v, power_of_ten(round(v)) if v else "1") for v in values)
     largest, decimals = max(abs(lo), abs(hi)), -math.floor(math.log10(step) + 1e-9)
-    if 1e-4 <= largest < 1e9:
+    if 1e-4 <= largest < 1e9 or (1 < largest < 1e15 and step < largest / 1e4):
         form = f"{',' if largest >= 1e4 else ''}.{max(decimals, 0)}f"
     else:
         form = f".{math.floor(math.log10(largest)) + decimals + 1}g"

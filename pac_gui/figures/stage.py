@@ -13,7 +13,7 @@ from pac_model.scene import Scene
 from pac_model.strips import Strip
 
 from .marks import Axis, Dots, Figure, Label, Mark, Samples, marker_scale
-from .text import number, percent, share, verdict
+from .text import number, percent, place, share, verdict
 
 FEW = 80  # up to this many, names step aside for samples
 CROWD = 3000  # above this many, samples go under the regions
@@ -85,22 +85,26 @@ class Stage(ABC):
             self.description(),
             aspect,
             boxed=not y.hidden,
-            obstacles=np.array(self.on_plane(self.run.points[:, : FEW * (self.run.size <= FEW)])),
+            obstacles=np.array(
+                self.on_plane(self.run.shared_points[:, : FEW * (self.run.size <= FEW)])
+            ),
         )
 
     def draw_samples(self) -> None:
         run, scene = self.run, self.scene
-        x, y = self.on_plane(run.points)
+        x, y = self.on_plane(run.shared_points)
         key = (scene.mixture, scene.seed, scene.run, scene.placed)
         if scene.noisy:
-            self.marks.append(Samples(x, y, run.labels, (scene.experiment, scene.run)))
+            self.marks.append(Samples(x, y, run.shared_labels, (scene.experiment, scene.run)))
         else:
-            self.marks.append(Samples(x, y, run.labels, key, self.extent(scene.target), scene.hole))
+            self.marks.append(
+                Samples(x, y, run.shared_labels, key, self.extent(scene.target), scene.hole)
+            )
         rings = {"placed": np.arange(len(scene.placed))}
         if scene.noisy and "target" in scene.layers:  # a flip tells what the true label is
             marked = slice(CROWD)
-            truth = sample.truth(scene, run.points[:, marked])
-            rings["flipped"] = np.flatnonzero(run.labels[marked] != truth)
+            truth = sample.truth(scene, run.shared_points[:, marked])
+            rings["flipped"] = np.flatnonzero(run.shared_labels[marked] != truth)
         if scene.m:
             rings["newest"] = np.array([run.size - 1])
         for role, at in rings.items():
@@ -136,8 +140,8 @@ class Stage(ABC):
         def where(box: Box | None) -> str:
             if box is None:
                 return "empty"
-            ranges = (np.atleast_1d(ends) for ends in scene.game.describe(box).values())
-            return "at " + " by ".join(" to ".join(f"{v:.4g}" for v in ends) for ends in ranges)
+            ranges = place(scene.game.describe(box), scene.domain, 4).values()
+            return "at " + " by ".join(map(" to ".join, ranges))
 
         for layer, words in (
             ("samples", f"{run.size:,} samples, {run.positives:,} of them positive"),

@@ -1,10 +1,14 @@
 """Numbers and labels as text."""
 
+import math
 import re
 import unicodedata
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from pac_model.box import Box
 from pac_model.error import fails
 from pac_model.limits import TIE
 
@@ -23,6 +27,22 @@ class Piece(NamedTuple):
 
 def number(value: float) -> str:
     return f"{value:.6g}"
+
+
+def coordinate(value: float, span: float, digits: int = 6) -> str:
+    """A place on an axis this long, with more figures the further the axis lies from 0."""
+    extra = math.floor(math.log10(abs(value) / span)) + 1 if abs(value) > 2 * span else 0
+    if not 1e-4 <= abs(value) < 1e15:
+        return f"{value:.{min(digits + extra, 17)}g}"
+    return np.format_float_positional(value, digits + extra, fractional=False, trim="-")
+
+
+def place(keys: dict[str, Any], domain: Box, digits: int = 6) -> dict[str, list[str]]:
+    """The coordinates under each key of a target or hypothesis."""
+    return {
+        key: [coordinate(v, domain.size[key == "y"], digits) for v in np.ravel(values).tolist()]
+        for key, values in keys.items()
+    }
 
 
 def share(value: float, digits: int = 3) -> str:

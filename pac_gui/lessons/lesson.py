@@ -10,8 +10,8 @@ import numpy as np
 
 from pac_model import scene_file
 from pac_model.files import about
-from pac_model.keys import Keys, one_line
-from pac_model.limits import InputError, check_count, choose
+from pac_model.keys import Keys
+from pac_model.limits import InputError, check_count, choose, label, one_line
 from pac_model.many import trials
 from pac_model.scene import Scene
 
@@ -86,7 +86,7 @@ def from_keys(keys: Keys, folder: Path) -> Lesson:
             f"step {number}" + (f" ({one_line(title[:60])})" if isinstance(title, str) else "")
         ):
             steps.append(_step(Keys(table.values), steps[-1] if steps else None, folder))
-    return Lesson(scene_file.label(keys, "title"), tuple(steps))
+    return Lesson(label("title", keys.text("title")), tuple(steps))
 
 
 def _step(keys: Keys, before: Step | None, folder: Path) -> Step:
@@ -104,7 +104,7 @@ def _step(keys: Keys, before: Step | None, folder: Path) -> Step:
         raise keys.refuse("figures", "one figure, or two different ones")
     paragraphs = [" ".join(one_line(each).split()) for each in re.split(r"\n\s*\n", text)]
     words = Words(
-        scene_file.label(keys, "title"),
+        label("title", keys.text("title")),
         tuple(filter(None, paragraphs)),
         tuple(math),
         tuple(map(one_line, lines)),

@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
 )
 
 from pac_model import __version__
-from pac_model.keys import one_line
 from pac_model.limits import MAX_TEXT
 
 from ..live.lettering import font
@@ -98,9 +97,7 @@ def edit_labels(parent: QWidget, document: Document) -> None:
         fields[key].setMinimumWidth(340)
         form.addRow(names[key], fields[key])
     form.addRow(buttons(dialog, "OK"))
-    dialog.accepted.connect(
-        lambda: document.edit(**{k: one_line(f.text()) for k, f in fields.items()})
-    )
+    dialog.accepted.connect(lambda: document.edit(**{k: f.text() for k, f in fields.items()}))
     dialog.open()
 
 

@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
 )
 
 from pac_model import InputError, Scene
-from pac_model.keys import one_line
 from pac_model.limits import MAX_TEXT
 
 from ..export import write
@@ -173,7 +172,7 @@ class ExportDialog(QDialog):
             transparent=self.clear.isChecked(),
         )
         layers = frozenset(name for name, box in self.layers.items() if box.isChecked())
-        return self._scene.replace(layers=layers, title=one_line(self.title.text())), options
+        return self._scene.replace(layers=layers, title=self.title.text()), options
 
     def _changed(self) -> None:
         self.preview.setEnabled(False)

@@ -27,11 +27,12 @@ def _details(facts: Facts) -> str:
     run, scene = facts.run, facts.run.scene
     stage = STAGES[scene.concept]
     lines = [f"Mistakes on the sample: {run.mistakes:,} of {run.size:,}."]
-    if run.mistakes:  # every learner finds a consistent hypothesis if there is one
-        both = f". Training error: {share(run.training_error)}" if scene.shifted else " the sample"
-        lines.append(f"No {scene.concept} fits{both}.")
-    elif scene.shifted:
+    unfit = f"No {scene.concept} fits"  # every learner is consistent wherever it can be
+    if scene.shifted:
+        lines[0] = f"{unfit}: {run.mistakes:,} of {run.size:,} wrong." if run.mistakes else lines[0]
         lines.append(f"Error under the training density: {share(run.training_error)}.")
+    elif run.mistakes:
+        lines.append(f"{unfit} the sample.")
     elif run.false_positive > TIE and run.false_negative > TIE:
         lines.append(f"False −: {share(run.false_negative)}; false +: {share(run.false_positive)}.")
     elif guarantee(scene).by_strips:

@@ -183,8 +183,8 @@ class Sidebar(QScrollArea):
             ):
                 widget.setVisible(plane)
         self.learner.setCurrentIndex(scene.game.learners.index(scene.learner))
-        for field, value in zip(self.target, sum(scene.target.ranges, ()), strict=False):
-            field.show_value(value)
+        for index, value in enumerate(sum(scene.target.ranges, ())):
+            self.target[index].show_value(value, scene.domain.size[index // 2])
         for name, field in self.noise.items():
             field.show_value(getattr(scene, f"noise_{name}"))
         for name, box in self._boxes.items():

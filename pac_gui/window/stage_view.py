@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QToolTip
 
 from pac_model.box import Box, Point
 from pac_model.edits import moved
+from pac_model.limits import MIN_WIDTH
 
 from ..figures.games import STAGES
 from ..figures.marks import Figure
@@ -16,7 +17,7 @@ from .document import Document
 from .shaping import ShapeTool
 from .tools import NUDGE, Hold, PaintTool, TargetTool, Tool
 
-CLOSEST = 1e-6  # the narrowest view, as a share of the domain's scale
+CLOSEST = 1e-6  # the narrowest view, as a share of the domain
 
 
 class StageView(FigureView):
@@ -121,10 +122,8 @@ class StageView(FigureView):
         )
         ranges = []
         for (lo, hi), at, (start, end) in zip(view.ranges, around, domain.ranges, strict=True):
-            own = min(
-                max(factor, CLOSEST * max(abs(start), abs(end)) / (hi - lo)),
-                (end - start) / (hi - lo),
-            )
+            narrowest = max(CLOSEST * (end - start), 2 * MIN_WIDTH * max(abs(start), abs(end)))
+            own = min(max(factor, narrowest / (hi - lo)), (end - start) / (hi - lo))
             ranges.append((at + (lo - at) * own, at + (hi - at) * own))
         new = moved(Box.of(*ranges), (0, 0), domain)
         whole = all(a >= b * 0.999 for a, b in zip(new.size, domain.size, strict=True))

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 
 from pac_model.limits import InputError, typed_count, typed_number
 
+from ..figures.text import coordinate
 from ..live.lettering import font
 from .style import TEXT_PIXELS
 
@@ -169,8 +170,9 @@ class NumberField(QLineEdit):
         self._accept, self._shown, self._whole = accept, "", whole
         self.editingFinished.connect(self.finish)
 
-    def show_value(self, value: float) -> None:
-        shown = f"{value:.10g}"
+    def show_value(self, value: float, span: float = math.inf) -> None:
+        """`span` is the length of the axis, where the value is a coordinate."""
+        shown = coordinate(value, span, 10)
         if shown != self._shown:
             self._shown = shown
             self.setText(shown)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..box import Box, Floats
 from ..limits import MAX_CELLS, InputError
-from .part import Part, Placer, check_width, cumulate, pick
+from .part import Part, Placer, check_finite, check_width, cumulate, pick
 
 
 def _overlap(edges: Floats, lo: Any, hi: Any) -> Floats:
@@ -28,6 +28,7 @@ class Uniform(Part):
 
     def check(self, domain: Box) -> None:
         check_width("the width of a density box", self.box.size, domain)
+        check_finite("a density box", self.box.array)
 
     def mass(self, boxes: Floats) -> Floats:
         lo, hi = self.box.array
@@ -83,6 +84,9 @@ class Cells(Part):
 
     def check(self, domain: Box) -> None:
         check_width("the width of a grid of cells", self.box.size, domain)
+        check_finite("a grid's box and levels", np.append(self.box.array, self.levels))
+        if domain.dims == 1 and self.levels.shape[1] > 1:
+            raise InputError("levels must be one list, on the line")
         if max(self.levels.shape) > MAX_CELLS:
             raise InputError(f"levels may have at most {MAX_CELLS} cells a side")
         if self.levels.min() < 0 or not self.levels.any():

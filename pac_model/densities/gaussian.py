@@ -9,7 +9,7 @@ from scipy.special import ndtr, ndtri, owens_t
 
 from ..box import Box, Floats, Point
 from ..limits import InputError
-from .part import Part, Placer, check_width, cumulate, pick, plain
+from .part import Part, Placer, check_finite, check_width, cumulate, pick, plain
 
 REACH = 9.0  # standard deviations beyond which no mass is left in a float
 
@@ -39,8 +39,17 @@ class Gaussian(Part):
     sd: Point
     correlation: float = 0.0
 
+    def __post_init__(self) -> None:
+        for name in ("mean", "sd"):
+            object.__setattr__(self, name, tuple(map(float, getattr(self, name))))
+
     def check(self, domain: Box) -> None:
         check_width("sd", self.sd, domain)
+        check_finite("mean and sd", self.mean + self.sd)
+        if len(self.mean) != domain.dims:
+            raise InputError(f"mean must have {domain.dims} numbers, one for each axis")
+        if self.correlation and domain.dims == 1:
+            raise InputError("a bell on the line has no correlation")
         if not -1 < self.correlation < 1:
             raise InputError(f"correlation must be between -1 and 1, not {self.correlation:g}")
 
@@ -95,7 +104,7 @@ class Gaussian(Part):
         return self.mean[0] + self.sd[0] * np.linspace(-7, 7, 8001)
 
     def keys(self) -> dict[str, Any]:
-        tilt = {"correlation": self.correlation} if self.correlation else {}
+        tilt = {"correlation": float(self.correlation)} if self.correlation else {}
         return {"mean": plain(self.mean), "sd": plain(self.sd), **tilt}
 
     @property

@@ -4,8 +4,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..box import Box, Floats
-from ..limits import MAX_PARTS, MIN_INSIDE, InputError, check_count
+from ..box import Box, Floats, frozen
+from ..limits import MAX_COORDINATE, MAX_PARTS, MIN_INSIDE, InputError, check_count
 from .part import Part, Placer, cumulate, pick
 
 
@@ -14,8 +14,8 @@ class Mixture:
         check_count("the number of parts", len(parts), least=1, most=MAX_PARTS)
         for number, part in enumerate(parts, 1):
             try:
-                if not 0 <= part.weight < np.inf:
-                    raise InputError(f"weight must be 0 or more, not {part.weight:g}")
+                if not 0 <= part.weight <= MAX_COORDINATE:
+                    raise InputError(f"weight must be 0 or more, and finite, not {part.weight:g}")
                 part.check(domain)
             except InputError as error:
                 raise InputError(f"part {number}: {error}") from None
@@ -30,10 +30,10 @@ class Mixture:
         if total < MIN_INSIDE:
             raise InputError("under a thousandth of its mass lies in the domain; more must")
         kept = inside > 0
-        self.parts = [part for part, keep in zip(parts, kept, strict=True) if keep]
+        self.parts = tuple(part for part, keep in zip(parts, kept, strict=True) if keep)
         self._scales: list[float] = (weights[kept] / total).tolist()
         #: The first uniform number picks a part by this CDF.
-        self.cdf = cumulate(inside[kept])
+        self.cdf = frozen(cumulate(inside[kept]))
 
     def masses(self, boxes: Floats) -> Floats:
         """The exact mass of each closed box in an array of shape (2, dims, n)."""
@@ -85,12 +85,12 @@ class Mixture:
         joined = at[0] + 1j * at[-1]
         distinct, back = np.unique(joined, return_inverse=True)
         summed = np.bincount(back, np.concatenate(masses)).astype(float)
-        return np.stack([distinct.real, distinct.imag])[: len(at)], summed
+        return frozen(np.stack([distinct.real, distinct.imag])[: len(at)]), frozen(summed)
 
     @cached_property
-    def jumps(self) -> list[Floats]:
+    def jumps(self) -> tuple[Floats, ...]:
         """For each axis, the sorted coordinates at which mass jumps."""
-        return [np.unique(values) for values in self.atoms[0]]
+        return tuple(frozen(np.unique(values)) for values in self.atoms[0])
 
 
 @lru_cache(maxsize=8)

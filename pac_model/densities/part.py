@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..box import Box, Floats
-from ..limits import MIN_WIDTH, InputError
+from ..limits import MAX_COORDINATE, MIN_WIDTH, InputError
 from ..value import Value
 
 Placer = Callable[[Floats], Floats]
@@ -62,6 +62,11 @@ class Part(Value, ABC):
 def plain(values: Any) -> Any:
     """A point as a file holds it: a plain number on the line, a pair on the plane."""
     return values[0] if len(values) == 1 else list(values)
+
+
+def check_finite(name: str, numbers: Any) -> None:
+    if not (np.abs(numbers) <= MAX_COORDINATE).all():
+        raise InputError(f"{name} must be finite, and within ±{MAX_COORDINATE:g}")
 
 
 def check_width(name: str, widths: tuple[float, ...], domain: Box) -> None:

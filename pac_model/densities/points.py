@@ -10,7 +10,7 @@ import numpy as np
 
 from ..box import Box, Floats, Ints
 from ..limits import InputError, check_count
-from .part import Part, Placer
+from .part import Part, Placer, check_finite
 
 UNIT = 2**62
 GRID = 1024
@@ -56,6 +56,8 @@ class Points(Part):
         weights = self.weights
         if len(weights) != self.at.shape[1]:
             raise InputError(f"weights needs {self.at.shape[1]} numbers, one for each point")
+        check_finite("at", self.at)
+        check_finite("weights", weights)
         if weights.min() < 0 or not weights.any():
             raise InputError("weights must not be negative, and at least one must be above 0")
 

@@ -10,7 +10,7 @@ import pytest
 from pytest import approx
 
 from pac_model import __version__, load, save
-from tests.scenes import REFERENCE
+from tests.scenes import REFERENCE, TIMESTAMPS
 
 MAIN = str(Path(__file__).parents[2] / "main.py")
 linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's display and menu")
@@ -212,3 +212,12 @@ def test_shortcut(cli, tmp_path, monkeypatch):
     (entry,) = tmp_path.rglob("*.desktop")
     assert f'Exec="{sys.executable}" -m pac_gui' in entry.read_text()
     assert "Terminal=false" in entry.read_text()
+
+
+def test_coordinates_suit_a_domain_far_from_zero(cli, tmp_path):
+    save(TIMESTAMPS, tmp_path / "far.toml")
+    found, told = cli("run", tmp_path / "far.toml", "--json"), cli("run", tmp_path / "far.toml")
+    printed = re.search(r"x = \[(.*?), (.*?)\]", told).groups()
+    assert list(map(float, printed)) == approx(found["hypothesis"]["x"], abs=0.01)
+    edges = [float(edge) for edge in re.findall(r"edge (.*?),", told)]
+    assert edges == approx([strip["edge"] for strip in found["strips"]], abs=0.01)

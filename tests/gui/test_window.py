@@ -17,7 +17,7 @@ from pac_gui.figures.marks import Dots
 from pac_gui.window.commands import COMMANDS
 from pac_model import trials
 from tests.driving import Pointer, press, settle, type_into
-from tests.scenes import AWKWARD
+from tests.scenes import AWKWARD, TIMESTAMPS
 
 
 def roles(window):
@@ -159,7 +159,8 @@ def test_an_inconsistent_sample_is_reported_under_a_test_density_too(open_window
     window = open_window("hole", size=(1024, 700))
     press(window, "Ctrl+T")
     details = window.results.details
-    assert "No rectangle fits. Training error: 0." in details.text()
+    assert details.text().startswith("No rectangle fits: ")
+    assert "Error under the training density: 0." in details.text()
     assert details.heightForWidth(details.width()) <= details.height()
 
 
@@ -239,3 +240,12 @@ def test_a_focused_control_keeps_its_own_keys(window):
     press(window, "Right")
     assert not window.player.playing
     assert (window.scene.m, window.scene.epsilon, window.scene.density[0].kind) == (24, 0.22, "box")
+
+
+def test_coordinates_suit_a_domain_far_from_zero(open_window):
+    window = open_window(TIMESTAMPS)
+    assert [field.text() for field in window.sidebar.target[:2]] == ["1700000500.25", "1700002400"]
+    assert "R at 1700000500 to 1700002400 by 0.25 to" in window.stage.accessibleDescription()
+    assert window.stage.frame.x_ticks[1][1] == "1,700,001,000"
+    press(window, "Z", "Z", "Z")
+    assert window.scene.view.size == pytest.approx((375, 0.125))
