@@ -96,6 +96,12 @@ def horizon(scene: Scene) -> int:
     return min(math.ceil(1.13 * size), max(size, MAX_COUNT))
 
 
+def film_end(scene: Scene) -> int:
+    """The sample size that a film reaches: the scene's m or, if that is 0, the bound."""
+    size = guarantee(scene).sample_size or scene.game.proof.sample_size(scene.epsilon, scene.delta)
+    return scene.m or min(size, MAX_COUNT)
+
+
 class _Plan:
     """How a scene's curve is found: at once, or by jobs that each count failures in some runs."""
 

@@ -1,5 +1,6 @@
 """Reading and writing users' files: within the size limit, and all or nothing."""
 
+import locale
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
@@ -32,36 +33,66 @@ def read_bytes(path: Path) -> bytes:
 def decode(data: bytes) -> str:
     from bs4 import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    # A spreadsheet saves in its user's own code page.
+    encodings = ["utf-8", locale.getencoding(), "windows-1252"]
+    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+
+
+def same_file(a: str | Path | None, b: str | Path | None) -> bool:
+    return bool(a and b and os.path.exists(a) and os.path.exists(b) and os.path.samefile(a, b))
+
+
+def keep_apart(output: Path | None, *inputs: str | Path | None) -> None:
+    """Refuse to write over a file that the work came from."""
+    if any(same_file(output, each) for each in inputs):
+        raise InputError(f"{output}: this is an input file; choose another name for the output")
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
     """A scratch file that takes the place of `path` only if the block ends well."""
+    real = Path(os.path.realpath(path))
+    scratch = real.parent / f".{os.getpid()}-{real.name[-50:]}"
     with about(path):
-        if path.exists() and not path.is_file() and not path.is_dir():
-            yield path  # a device or a pipe cannot be replaced
-            return
-        real = Path(os.path.realpath(path))
-        if not real.parent.is_dir():
-            raise InputError(f"the folder {path.parent} does not exist")
-        if real.is_dir() or (real.exists() and not os.access(real, os.W_OK)):
-            raise InputError("it is a folder" if real.is_dir() else "the file is read-only")
-        scratch = real.with_name(f".{os.getpid()}-{real.name[-50:]}")
-        try:
-            scratch.touch()
-            yield scratch
+        in_place = path.exists() and not path.is_file() and not path.is_dir()  # a device or a pipe
+        if not in_place:
+            _start(scratch, real, private=private)
+    try:
+        yield path if in_place else scratch
+        if not in_place:
             with scratch.open("rb+") as file:
                 os.fsync(file.fileno())
-            if real.exists():
-                shutil.copymode(real, scratch)
             scratch.replace(real)
-        finally:
+    except OSError as error:
+        # The block may fail on some other file that it reads, such as a font.
+        with about(path if error.filename in (None, str(scratch)) else error.filename):
+            raise
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    finally:
+        if not in_place:
             scratch.unlink(missing_ok=True)
 
 
-def write_bytes(path: Path, data: bytes) -> None:
-    with replacing(path) as scratch:
+def _start(scratch: Path, real: Path, *, private: bool) -> None:
+    """Make the scratch file, which is at no time more open to others than the real one."""
+    if not real.parent.is_dir():
+        raise InputError(f"the folder {real.parent} does not exist")
+    if real.is_dir() or (real.exists() and not os.access(real, os.W_OK)):
+        raise InputError("it is a folder" if real.is_dir() else "the file is read-only")
+    scratch.touch(0o600 if private or real.exists() else 0o666)
+    if real.exists() and not private:
+        shutil.copymode(real, scratch)
+
+
+def private_folder(folder: Path) -> None:
+    """Make sure of a folder that the user alone can read."""
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    folder.chmod(0o700)
+
+
+def write_bytes(path: Path, data: bytes, *, private: bool = False) -> None:
+    with replacing(path, private=private) as scratch:
         scratch.write_bytes(data)
 
 

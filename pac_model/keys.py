@@ -13,7 +13,7 @@ import rtoml
 from .box import AXES, Box, Floats, Point
 from .limits import MAX_COORDINATE, MAX_COUNT, MAX_PARTS, InputError, choose, fold, one_line
 
-FORMAT = 1
+FORMATS = (1, 2)
 MOST_KEYS = 100_000
 
 
@@ -26,6 +26,20 @@ def _check_size(text: str) -> None:
         rows = value.count("[")
         if rows > most or value.count(",") > most * (2 if rows > 1000 else 1):
             raise InputError(f"a list is too long; the limit is {MAX_COUNT:,} points")
+
+
+def tidy_text(text: str) -> str:
+    # Text copied from a web page has no-break spaces, which TOML does not count as spaces.
+    return re.sub("\r\n?", "\n", text).replace("\u00a0", " ")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    _check_size(text)
+    try:
+        return rtoml.loads(tidy_text(text))
+    except (ValueError, OverflowError) as error:
+        lines = [line for line in str(error).splitlines() if "|" not in line[:12]]
+        raise InputError(f"not valid TOML: {one_line('; '.join(lines))[:200]}") from None
 
 
 class Keys:
@@ -42,17 +56,14 @@ class Keys:
     @staticmethod
     def parse(text: str) -> Keys:
         """The top level of a scene or lesson file."""
-        _check_size(text)
-        try:
-            # Text copied from a web page has no-break spaces, which TOML does not count as spaces.
-            keys = Keys(rtoml.loads(re.sub("\r\n?", "\n", text).replace("\u00a0", " ")))
-        except (ValueError, OverflowError) as error:
-            lines = [line for line in str(error).splitlines() if "|" not in line[:12]]
-            raise InputError(f"not valid TOML: {one_line('; '.join(lines))[:200]}") from None
-        version = keys.whole("format", FORMAT)
-        if version != FORMAT:
-            raise InputError(f"format {version} is unknown; this PAC Lab reads format {FORMAT}")
+        keys = Keys(parse_toml(text))
+        if keys.format not in FORMATS:
+            raise InputError(f"format {keys.format} is unknown; this PAC Lab reads formats 1 and 2")
         return keys
+
+    @property
+    def format(self) -> int:
+        return self.whole("format", 1)
 
     def __contains__(self, key: str) -> bool:
         return key in self.values

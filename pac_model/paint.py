@@ -1,5 +1,7 @@
 """Painting a density: its continuous mass becomes a grid of whole-numbered levels."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .box import Box, Floats, Point
@@ -24,15 +26,17 @@ class Canvas:
         heights = density.heights(self.domain, CELLS)
         peak = float(heights.max()) * headroom(density)
         self.levels = np.rint(heights / peak * FULL) if peak else heights
-        self.at, self.masses = density.atoms
-        smooth = 1 - float(self.masses.sum())
-        total = float(self.levels.sum())
+        smooth, total = 1 - float(density.atoms[1].sum()), float(self.levels.sum())
         self._unit = smooth / total if total else 10 / FULL / self.levels.size
-        self._from_table = any(part.from_table for part in density.parts)
+        self.points = [
+            replace(part, weight=scale)
+            for part, scale in zip(density.parts, density.scales, strict=True)
+            if isinstance(part, Points)
+        ]
 
     def clear(self) -> None:
         self.levels[...] = 0
-        self.at, self.masses = self.at[:, :0], self.masses[:0]
+        self.points = []
 
     def brush(self, start: Point, end: Point, radius: float, *, erase: bool) -> None:
         """Paint or erase along a stroke. The radius is a share of the domain."""
@@ -50,9 +54,12 @@ class Canvas:
             return
         self.levels[near < 1] = 0
         lo, hi = self.domain.array
-        kept = distance((self.at - lo) / (hi - lo)) >= 1
-        if not kept.all():
-            self.at, self.masses = self.at[:, kept], self.masses[kept]
+        left = []
+        for part in self.points:
+            gone = distance((part.at - lo) / (hi - lo)) < 1
+            if part.weights[~gone & self.domain.contains(part.at)].any():
+                left.append(part.without(gone) if gone.any() else part)
+        self.points = left
 
     def draw_curve(self, start: Point, end: Point) -> None:
         """Set the curve over the line between two (x, height) points, with heights from 0 to 1."""
@@ -63,13 +70,6 @@ class Canvas:
 
     def parts(self) -> tuple[Part, ...]:
         """The painted density; empty if all of it has been erased."""
-        parts: list[Part] = []
-        if self.levels.any():
-            weight = float(self.levels.sum()) * self._unit if len(self.masses) else 1.0
-            parts.append(Cells.of(self.domain, self.levels, weight=weight))
-        if len(self.masses):
-            weight = float(self.masses.sum())
-            parts.append(
-                Points.of(self.at, self.masses, weight=weight, from_table=self._from_table)
-            )
-        return tuple(parts)
+        weight = float(self.levels.sum()) * self._unit if self.points else 1.0
+        cells = [Cells.of(self.domain, self.levels, weight=weight)] if self.levels.any() else []
+        return (*cells, *self.points)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -31,7 +32,9 @@ from .value import Value
 
 CONCEPTS: dict[str, Concept] = {concept.name: concept for concept in (Rectangle(), Threshold())}
 DEFAULT_LAYERS = ("density", "samples", "target", "hypothesis", "strips", "error")
-LAYERS = (*DEFAULT_LAYERS, "gaps", "extremes", "disagreement", "runs", "test", "chain")
+LAYERS = (*DEFAULT_LAYERS, "gaps", "extremes", "disagreement", "runs", "test", "chain", "rows")
+#: The layers that are drawn from the target, and so give it away.
+TARGET_LAYERS = frozenset({"strips", "error", "gaps", "test"})
 _CHANCES = ("epsilon", "delta", "noise_positive", "noise_negative")
 _LABELS = ("title", "x_label", "y_label")
 _BOXES = ("domain", "target", "hole", "view")
@@ -123,6 +126,11 @@ class Scene(Value):
         """A copy with these fields changed."""
         return dataclasses.replace(self, **changes)
 
+    def showing(self, show: Iterable[str] = (), hide: Collection[str] = ()) -> Scene:
+        """Hiding the target hides all that is drawn from it, except what is asked for by name."""
+        kept = self.layers - TARGET_LAYERS if "target" in hide else self.layers
+        return self.replace(layers=kept.union(show).difference(hide))
+
     def next_run(self, ahead: int = 1) -> int:
         return (self.run + ahead) % (MAX_COUNT + 1)
 
@@ -130,11 +138,11 @@ class Scene(Value):
     def game(self) -> Concept:
         return CONCEPTS[self.concept]
 
-    @cached_property
+    @property
     def mixture(self) -> Mixture:
         return mixture(self.density, self.domain)
 
-    @cached_property
+    @property
     def test_mixture(self) -> Mixture:
         """The density that errors are measured under."""
         return mixture(self.test_density, self.domain) if self.shifted else self.mixture

@@ -1,6 +1,8 @@
 """Scene files, and the built-in ones."""
 
+import contextlib
 import json
+import re
 from functools import lru_cache
 from importlib import resources
 from importlib.resources.abc import Traversable
@@ -10,10 +12,12 @@ from typing import Any
 from .box import AXES, Box
 from .densities import Cells, Gaussian, Part, Points, Uniform
 from .files import about, decode, read_bytes, write_bytes
-from .keys import FORMAT, Keys
+from .keys import Keys
 from .limits import MAX_PARTS, MAX_PLACED, InputError, check_count, choose
+from .revise import edited, with_comments
 from .scene import CONCEPTS, DEFAULT_LAYERS, LAYERS, Scene
 
+LONGEST_TYPED = 100_000  # characters; a longer file keeps its comments, but not its layout
 SCENE_KEYS = (
     *("format", "title", "concept", "learner", "epsilon", "delta", "m", "seed", "run", "placed"),
     *("layers", "view", "domain", "target", "density", "test_density", "noise"),
@@ -50,7 +54,31 @@ def loads(text: str) -> Scene:
 
 
 def save(scene: Scene, path: str | Path) -> None:
-    write_bytes(Path(path), dumps(scene).encode())
+    """Write the scene's file. If there is one already, its comments are kept."""
+    write_bytes(Path(path), dumps_like(scene, typed_text(Path(path))).encode())
+
+
+def typed_text(path: Path) -> str:
+    """The text of the scene file that is there, if one is, though it may have mistakes."""
+    with contextlib.suppress(InputError, OSError):
+        text = decode(read_bytes(path)) if path.is_file() else ""
+        if re.search(r"concept\W{0,9}=", text, re.IGNORECASE):
+            return text
+    return ""
+
+
+def dumps_like(scene: Scene, typed: str) -> str:
+    """The text of the scene's file, with the comments and layout of an earlier one."""
+    plain = dumps(scene)
+    if "#" not in typed:
+        return plain
+    if max(len(typed), len(plain)) <= LONGEST_TYPED:
+        with contextlib.suppress(InputError):  # the earlier text may not be a scene
+            text = with_comments(typed, edited(typed, dumps(loads(typed)), plain))
+            # A key that was left out may have another default now, such as another class's learner.
+            if loads(text) == scene:
+                return text
+    return with_comments(typed, plain)
 
 
 def from_keys(keys: Keys) -> Scene:
@@ -133,7 +161,7 @@ def dumps(scene: Scene) -> str:
     """The text of the scene's file."""
     placed, target = scene.placed_points, scene.game.describe(scene.target)
     top = {
-        "format": FORMAT,
+        "format": 2 if "rows" in scene.layers else 1,  # the oldest that can hold the scene
         **_given(title=scene.title),
         **{key: getattr(scene, key) for key in SCENE_KEYS[2:9]},
         **_given(placed=(placed[0] if len(placed) == 1 else placed.T).tolist()),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ import click
 
 import pac_model
 from pac_model.bounds import PROOFS
-from pac_model.files import about, write_csv
+from pac_model.files import about, keep_apart, write_csv
 from pac_model.limits import InputError
 
 from ..export.options import Options, length
@@ -44,13 +45,15 @@ def pac_lab() -> None:
 def open_window(source: str | None, present: bool, theme: str | None, **changes: Any) -> int:
     """Open the window (the default)."""
     gc.disable()  # nothing that start-up makes is garbage; `launch` turns collection back on
-    found = shared.opened(source, changes)
     from ..window.display import require_display
+    from ..window.on_disk import OnDisk
 
+    file = OnDisk.now(Path(source)) if source and os.path.isfile(source) else None
+    found = shared.opened(source, changes)
     require_display()
     from ..window.app import launch
 
-    return launch(found, source, theme=theme, present=present)
+    return launch(found, file, theme=theme, present=present)
 
 
 @pac_lab.command()
@@ -97,7 +100,7 @@ def run(source: str, csv: Path | None, as_json: bool, **changes: Any) -> None:
     """Show one run: its hypothesis, exact error and strips."""
     from ..figures.text import coordinate, count, number, place, share, verdict
 
-    shared.keep_apart(source, csv)
+    keep_apart(csv, source)
     scene = shared.scene_of(source, changes)
     one = pac_model.Run(scene)
     if csv:
@@ -138,7 +141,7 @@ def trials(source: str, csv: Path | None, as_json: bool, runs: int, **changes: A
 
     from ..figures.charts import runs_sentence
 
-    shared.keep_apart(source, csv)
+    keep_apart(csv, source)
     scene = shared.scene_of(source, changes)
     with progress_bar("Runs") as progress:
         many = pac_model.trials(scene, runs, progress=progress)
@@ -169,7 +172,7 @@ def trials(source: str, csv: Path | None, as_json: bool, runs: int, **changes: A
 )
 def curve(source: str, csv: Path | None, as_json: bool, runs: int | None, **changes: Any) -> None:
     """Find the chance of an error above ε against m."""
-    shared.keep_apart(source, csv)
+    keep_apart(csv, source)
     scene = shared.scene_of(source, changes)
     with progress_bar("Runs") as progress, about(source):
         found = pac_model.curve(scene, runs, progress)
@@ -220,7 +223,7 @@ def import_table(
     from pac_model.edits import scene_of_rows
     from pac_model.tables import read_table
 
-    shared.keep_apart(table, output)
+    keep_apart(output, table)
     with about(table):
         read = read_table(table, sheet)
         columns = read.columns([x] if y is None else [x, y], decimal)
@@ -261,7 +264,12 @@ def import_table(
 @click.option("--dpi", default=Options.dpi, show_default=True)
 @click.option("--theme", type=one_of("light", "dark", "print"), default="light", show_default=True)
 @click.option("--show", multiple=True, metavar="LAYER,…", help="Layers to add.")
-@click.option("--hide", multiple=True, metavar="LAYER,…", help="Layers to leave out.")
+@click.option(
+    "--hide",
+    multiple=True,
+    metavar="LAYER,…",
+    help="Layers to leave out; target takes strips, error, gaps and test with it.",
+)
 @click.option("--only", multiple=True, metavar="LAYER,…", help="Layers in place of the scene's.")
 @click.option("--title", help='A title in place of the scene\'s; "" for none.')
 @click.option("--transparent", is_flag=True, help="Leave the background clear.")
@@ -288,11 +296,13 @@ def export(
     own = {name: given.pop(name) for name in asdict(Options()) if name in given}
     options = Options(**own, with_scene=not no_scene)
     found = shared.opened(source, given)
+    keep_apart(output, source, *(() if isinstance(found, pac_model.Scene) else found.files))
     with progress_bar("Export") as progress:
         if isinstance(found, pac_model.Scene):
-            layers = frozenset(shared.layer_names(only)) if only else found.layers
-            layers = (layers | shared.layer_names(show)) - shared.layer_names(hide)
-            message = write.export(found.replace(layers=layers), output, options, progress)
+            named = shared.layer_names(show + only)
+            found = found.replace(layers=()) if only else found
+            scene = found.showing(named, shared.layer_names(hide))
+            message = write.export(scene, output, options, progress)
         elif show or hide or only:
             raise InputError(f"{source}: a lesson sets its own layers, so none can be given")
         else:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -89,12 +88,6 @@ def layer_names(lists: tuple[str, ...]) -> set[str]:
     return {
         choose("layer", name, LAYERS) for each in lists for name in each.split(",") if name.strip()
     }
-
-
-def keep_apart(source: str | Path, output: Path | None) -> None:
-    """Refuse to write over the very file that is being read."""
-    if output and os.path.exists(source) and os.path.exists(output) and output.samefile(source):
-        raise InputError(f"{output}: this is the input file; choose another name for the output")
 
 
 @contextmanager

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import Any
 
 import matplotlib
 import numpy as np
-from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure as Sheet
-from matplotlib.image import BboxImage
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.patheffects import Stroke
@@ -20,11 +17,12 @@ from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
 from pac_model.box import Floats
 
-from ..figures import stamps
 from ..figures.layout import TICK, TICK_SIZE, Frame
 from ..figures.marks import Dots, Figure, Heat, Line, Mark, Region, Samples
 from ..figures.text import tex
-from ..figures.theme import HATCH_WIDTH, STYLES, Style, Theme, font_file, marker_outline
+from ..figures.theme import HATCH_WIDTH, STYLES, Style, Theme, marker_outline
+from . import fonts
+from .crowd import crowd
 from .options import PRINT_WEIGHT
 from .vector import MOST_MARKERS, bands, printed_labels, simplified, split_samples
 
@@ -43,19 +41,6 @@ def settings() -> Iterator[None]:
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(SETTINGS)
         yield
-
-
-@lru_cache(maxsize=256)
-def _families(text: str) -> list[str]:
-    """DejaVu Sans, then installed fonts that have the characters it lacks."""
-    families, needed = ["DejaVu Sans"], set(map(ord, text))
-    needed -= font_manager.get_font(font_file("DejaVuSans")).get_charmap().keys()
-    for entry in sorted(font_manager.fontManager.ttflist, key=lambda e: e.fname) if needed else ():
-        found = needed & font_manager.get_font(entry.fname).get_charmap().keys()
-        if found and not entry.name.startswith("Last Resort"):
-            families.append(entry.name)
-            needed -= found
-    return families
 
 
 def _path(pieces: Sequence[Floats], *, closed: bool) -> Path:
@@ -80,9 +65,16 @@ class Page:
     """Each method makes artists and returns them; `add` puts them on the page in order."""
 
     def __init__(
-        self, size: tuple[float, float], theme: Theme, dpi: float = 72, transparent: bool = False
+        self,
+        size: tuple[float, float],
+        theme: Theme,
+        dpi: float = 72,
+        *,
+        transparent: bool = False,
+        embeds: bool = False,
     ) -> None:
-        self.transparent = transparent
+        """`embeds` is for a PDF, which holds its fonts."""
+        self.transparent, self.embeds = transparent, embeds
         self.theme, self.size, self.dpi = theme, size, dpi
         self.sheet = Sheet((size[0] / 72, size[1] / 72), dpi, facecolor=theme["paper"])
         self.points = (
@@ -107,7 +99,7 @@ class Page:
             **style,
             color=self.theme[colour],
             fontsize=size,
-            fontfamily=_families(text),
+            fontfamily=fonts.families(text, style.get("weight", "normal"), embedded=self.embeds),
             va="baseline",
             rotation_mode="anchor",
             transform=self.points,
@@ -181,12 +173,15 @@ class Page:
         elif isinstance(mark, Samples):
             both = split_samples(mark, frame.view)
             if sum(dots.points.shape[1] for dots in both) > MOST_MARKERS:
-                yield self._crowd(both, frame, window)
+                yield crowd(both, frame, self.theme, self.dpi, window)
             else:
                 for dots in both:
                     yield from self._mark(dots, frame, window)
         elif isinstance(mark, Dots):
-            if frame.view.contains(mark.points).any():
+            seen = mark.points.compress(frame.view.contains(mark.points), axis=1)
+            if seen.shape[1] > MOST_MARKERS:
+                yield crowd([Dots(mark.role, seen)], frame, self.theme, self.dpi, window)
+            elif seen.size:
                 yield self._dots(mark, frame)
         elif isinstance(mark, Line):
             if mark.paths:
@@ -245,20 +240,3 @@ class Page:
         )
         markers.set_transform(Affine2D())
         return markers
-
-    def _crowd(self, both: list[Dots], frame: Frame, window: TransformedBbox) -> Artist:
-        scale = min(self.dpi / 72, 2000 / max(frame.box.size))
-        width, height = (round(side * scale) for side in frame.box.size)
-        pixels = np.zeros((height, width), dtype=np.uint32)
-        arm = stamps.arm_length(sum(dots.points.shape[1] for dots in both), pixels.size)
-        for dots in both:
-            x, y = ((frame.to_page(*dots.points) - frame.box.array[0]) * scale).astype(np.int64)
-            positive = dots.role == "positive"
-            value = stamps.ink(self.theme, positive=positive)
-            x, y = np.clip(x, 0, width - 1), np.clip(y, 0, height - 1)
-            stamps.stamp(pixels, x, y, arm, value, positive=positive)
-        rgba = pixels.view(np.uint8).reshape(height, width, 4)[:, :, [2, 1, 0, 3]]
-        rgba[:, :, :3] = rgba[:, :, :3].astype(np.uint16) * 255 // np.maximum(rgba[:, :, 3:], 1)
-        image = BboxImage(window, interpolation="nearest")
-        image.set_data(rgba)
-        return image

@@ -9,9 +9,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 
-from pac_model.failure import curve
-from pac_model.guarantee import guarantee
-from pac_model.limits import MAX_COUNT
+from pac_model.failure import curve, film_end
 from pac_model.many import Replay
 from pac_model.run import Run
 from pac_model.scene import Scene
@@ -28,9 +26,8 @@ from .vector import printed_labels
 
 
 def _sizes(scene: Scene, frames: int) -> list[int]:
-    """The m of each frame: up to the scene's m or, if that is 0, to the bound."""
-    size = guarantee(scene).sample_size or scene.game.proof.sample_size(scene.epsilon, scene.delta)
-    last = scene.m or min(size, MAX_COUNT)
+    """The m of each frame."""
+    last = film_end(scene)
     return sorted({round(m) for m in np.linspace(last, 0, min(frames, last + 1)).tolist()})
 
 

@@ -47,7 +47,11 @@ def write_handout(lesson: Lesson, path: Path, theme: Theme, progress: Progress) 
 
 def _page(step: Step, theme: Theme, footer: str) -> canvas.Page:
     """The step as it stands once its action is done."""
-    page, run, names = canvas.Page(SIZE, theme, dpi=200), Run(step.outcome), step.words.names()
+    page, run, names = (
+        canvas.Page(SIZE, theme, dpi=200, embeds=True),
+        Run(step.outcome),
+        step.words.names(),
+    )
     facts = numbers.Facts(
         run,
         trials(run.scene) if "failed" in names else None,

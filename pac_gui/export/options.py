@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from pac_model.limits import InputError, typed_number
 
-SUFFIXES = (".pdf", ".svg", ".png", ".tex", ".gif", ".mp4")
+FILMS = (".gif", ".mp4")
+SUFFIXES = (".pdf", ".svg", ".png", ".tex", *FILMS)
 POINTS = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72.0, "pt": 1.0}
 SHORTEST, LONGEST = 3 * POINTS["cm"], 200 * POINTS["cm"]
 MOST_PIXELS, MOST_FILM_PIXELS = 100_000_000, 3840 * 2160

@@ -133,7 +133,7 @@ class _Picture:
         elif markers or style.opacity < 1:
             options.append("fill opacity=0" if markers else f"draw opacity={style.opacity:g}")
         if style.hatch and style.fill:
-            options.append(f"pac hatch={{{self.colour(style.fill)}}}{{{style.hatch}}}")
+            options.append(self.hatching(self.colour(style.fill), style.hatch))
         if markers:
             options += ["only marks", f"mark={_MARKS[style.marker]}"]
             self.markers.add(style.marker)
@@ -157,6 +157,10 @@ class _Picture:
                 yield from self.draw(dots)
         elif isinstance(mark, Dots):
             seen, style = frame.view.contains(mark.points), STYLES[mark.role]
+            if seen.sum() > MOST_MARKERS:
+                raise InputError(
+                    f"TikZ holds at most {MOST_MARKERS:,} rows; hide them, or use .pdf"
+                )
             scales = np.broadcast_to(mark.scale, seen.shape)[seen] * PRINT_WEIGHT * frame.em
             for scale in np.unique(scales.round(1)):
                 points = mark.points[:, seen][:, scales.round(1) == scale]
@@ -193,16 +197,19 @@ class _Picture:
             colour = self.colour(STYLES[label.role].stroke)
             yield rf"\node[pac label, text={colour}] at {self.on_page(*box.centre)} {{{text}}};"
 
-    def hatching(self) -> dict[str, str]:
-        """Drawn line by line: a TikZ library cannot be loaded safely from inside a figure."""
+    def hatching(self, colour: str, slope: int) -> str:
+        """Drawn line by line: a TikZ library cannot be loaded safely from inside a figure.
+
+        No style takes an argument, since a Beamer frame cannot hold a parameter.
+        """
         em, (width, height) = self.frame.em * PRINT_WEIGHT, self.frame.box.size
         gap = 1.41 * HATCH_GAP * em
         first, last = -math.ceil(height / gap), math.ceil((width + height) / gap)
-        pen = f"draw=#1, solid, line width={HATCH_WIDTH * em:.2f}pt"
+        pen = f"draw={colour}, solid, line width={HATCH_WIDTH * em:.2f}pt"
         start = rf"([xshift=\k*{gap:.2f}pt]path picture bounding box.south west)"
-        line = f"{start} -- ++(#2*{height:.0f}pt,{height:.0f}pt)"
+        line = f"{start} -- ++({slope * height:.0f}pt,{height:.0f}pt)"
         lines = rf"\foreach \k in {{{first},...,{last}}} {{{line}}}"
-        return {"hatch": f"path picture={{\\draw[{pen}]\n    {lines};}}"}
+        return f"\n    path picture={{\\draw[{pen}]\n    {lines};}}"
 
     def source(self, *, transparent: bool) -> str:
         frame, marks = self.frame, [*self.figure.backdrop, *self.figure.marks]
@@ -223,15 +230,11 @@ class _Picture:
             f"{b / v * u:.5f}bp"
             for b, v, u in zip(frame.box.size, frame.view.size, self.units, strict=True)
         )
-        styles = (
-            {
-                "axis": "draw=pacAxis, line width=0.5pt",
-                "tick": r"text=pacMuted, inner sep=2pt, font=\fontsize{8}{10}\selectfont",
-                "label": "fill=pacPaper, fill opacity=0.5, text opacity=1, inner sep=0.5pt",
-            }
-            | self.hatching()
-            | self.roles
-        )
+        styles = {
+            "axis": "draw=pacAxis, line width=0.5pt",
+            "tick": r"text=pacMuted, inner sep=2pt, font=\fontsize{8}{10}\selectfont",
+            "label": "fill=pacPaper, fill opacity=0.5, text opacity=1, inner sep=0.5pt",
+        } | self.roles
         lines = [
             r"% Made by PAC Lab. Needs \usepackage{tikz}; then \input this file.",
             *self.notes,
@@ -244,10 +247,7 @@ class _Picture:
             ),
             rf"\begin{{tikzpicture}}[x={x}, y={y}, even odd rule,",
             r"  font=\fontsize{9}{11}\selectfont,",
-            *(
-                f"  pac {name}/.style{' 2 args' * (name == 'hatch')}={{{options}}},"
-                for name, options in styles.items()
-            ),
+            *(f"  pac {name}/.style={{{options}}}," for name, options in styles.items()),
             "]",
             *(
                 textwrap.fill(

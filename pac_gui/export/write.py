@@ -4,6 +4,7 @@ import io
 from pathlib import Path
 from typing import Any
 
+from pac_model.failure import film_end
 from pac_model.files import about, replacing
 from pac_model.limits import InputError, check_count
 from pac_model.run import Run
@@ -11,10 +12,11 @@ from pac_model.scene import Scene
 from pac_model.work import Progress
 
 from ..figures import build, layout
+from ..figures.disclosure import rows_note
 from ..figures.theme import Theme
 from ..lessons.lesson import Lesson
 from . import embed
-from .options import EM, MOST_FILM_PIXELS, MOST_FRAMES, MOST_PIXELS, SUFFIXES, Options
+from .options import EM, FILMS, MOST_FILM_PIXELS, MOST_FRAMES, MOST_PIXELS, SUFFIXES, Options
 
 
 def export(scene: Scene, path: Path, options: Options, progress: Progress = lambda _: None) -> str:
@@ -26,7 +28,7 @@ def export(scene: Scene, path: Path, options: Options, progress: Progress = lamb
         check_count("dpi", options.dpi, least=10, most=10_000)
         check_count("frames", options.frames, least=1, most=MOST_FRAMES)
     with replacing(path) as scratch:
-        if suffix in (".gif", ".mp4"):
+        if suffix in FILMS:
             _film(scene, options, scratch, progress, gif=suffix == ".gif")
         else:
             scratch.write_bytes(render(scene, suffix, options, progress))
@@ -34,13 +36,20 @@ def export(scene: Scene, path: Path, options: Options, progress: Progress = lamb
     return f"Wrote {path}. {scene_note(scene, suffix, options)}".strip()
 
 
+def carries(scene: Scene, suffix: str, options: Options) -> bool:
+    return suffix in embed.CARRIERS and options.with_scene and not embed.withheld(scene)
+
+
 def scene_note(scene: Scene, suffix: str, options: Options) -> str:
+    """What the file will tell of its scene, and of a table."""
+    filmed = scene.replace(m=film_end(scene)) if suffix in FILMS else scene
+    rows = rows_note([filmed] * (options.figure == "stage"))
     if suffix not in embed.CARRIERS:
-        return ""
+        return rows
     if not options.with_scene:
-        return "The scene is left out."
+        return f"The scene is left out. {rows}".strip()
     if reason := embed.withheld(scene):
-        return f"The scene is left out, since {reason}."
+        return f"The scene is left out, since {reason}. {rows}".strip()
     return "It carries the scene: open it in PAC Lab to edit it."
 
 
@@ -71,7 +80,7 @@ def render(scene: Scene, suffix: str, options: Options, progress: Progress | Non
 
     from . import canvas
 
-    carried = embed.token(scene) if options.with_scene and not embed.withheld(scene) else None
+    carried = embed.token(scene) if carries(scene, suffix, options) else None
     metadata: dict[str, Any] = {"Title": scene.title or None}
     if suffix == ".pdf":
         metadata |= {"Subject": figure.description, "Keywords": carried, "CreationDate": None}
@@ -91,7 +100,9 @@ def render(scene: Scene, suffix: str, options: Options, progress: Progress | Non
         size = width, height
     output = io.BytesIO()
     with canvas.settings():
-        page = canvas.Page(size, theme, options.dpi, options.transparent)
+        page = canvas.Page(
+            size, theme, options.dpi, transparent=options.transparent, embeds=suffix == ".pdf"
+        )
         page.add(page.figure(figure, frame))
         page.sheet.savefig(
             output, format=suffix[1:], metadata=metadata, transparent=options.transparent
@@ -109,4 +120,5 @@ def export_lesson(
 
     with replacing(path) as scratch:
         write_handout(lesson, scratch, Theme(theme), progress)
-    return f"Wrote {path}, with one page for each of {len(lesson.steps)} steps."
+    rows = rows_note(step.outcome for step in lesson.steps if "stage" in step.figures)
+    return f"Wrote {path}, with one page for each of {len(lesson.steps)} steps. {rows}".strip()

@@ -5,47 +5,59 @@ from functools import lru_cache
 import numpy as np
 
 from pac_model.box import Box, Floats
-from pac_model.densities import Mixture
+from pac_model.densities import Mixture, Points
+from pac_model.densities.blur import Blur
 from pac_model.paint import headroom
 
 from .marks import Dots, Heat, Line, Mark, Region
 
-MOST_DOTS, MOST_STEMS = 4500, 100  # more point masses than this are drawn as a histogram
+MOST_DOTS, MOST_STEMS = 4500, 100  # more point masses than this are blurred, as a table's rows are
+SMALLEST_DOT = 0.16
+
+
+@lru_cache(maxsize=4)
+def _blur(density: Mixture, *, rows: bool) -> Blur:
+    return Blur(*(density.rows if rows else density.other_atoms), density.domain)
+
+
+def _in_view(atoms: tuple[Floats, Floats], view: Box) -> tuple[Floats, Floats]:
+    seen = view.contains(atoms[0])
+    return atoms[0].compress(seen, axis=1), atoms[1].compress(seen)
 
 
 def _split(density: Mixture, view: Box, most: int, cells: int) -> tuple[Floats, Floats, Floats]:
     """Heights on a grid, and the places and masses of the point masses that are drawn singly."""
-    at, masses = density.atoms
-    seen = view.contains(at)
-    at, masses = at.compress(seen, axis=1), masses.compress(seen)
+    heights, (at, masses) = density.heights(view, cells), _in_view(density.other_atoms, view)
+    if density.rows[1].size:
+        heights += _blur(density, rows=True).heights(view, cells)
     if len(masses) <= most:
-        return density.heights(view, cells), at, masses
-    bins, lo = 64, view.array[0]
-    index = np.minimum((at - lo) / np.array(view.size)[:, None] * bins, bins - 1).astype(int)
-    shape = (bins,) * view.dims
-    binned = np.bincount(np.ravel_multi_index(tuple(index), shape), masses, bins**view.dims)
-    heights = binned.reshape(shape) / np.prod(np.divide(view.size, bins))
-    heights = heights + density.heights(view, bins)
-    return np.repeat(heights, cells // bins) if view.dims == 1 else heights, at[:, :0], masses[:0]
+        return heights, at, masses
+    return heights + _blur(density, rows=False).heights(view, cells), at[:, :0], masses[:0]
 
 
 def _dot_scales(masses: Floats) -> Floats:
-    """Area in proportion to mass, and smaller when there are many."""
-    return np.asarray(
-        np.sqrt(masses / masses.max(initial=1e-300))
-        * np.clip(4 / (len(masses) + 1) ** 0.45, 0.2, 1),
-        dtype=float,
-    )
+    """Area in proportion to mass, and smaller when there are many, but never lost to sight."""
+    largest = np.clip(4 / (len(masses) + 1) ** 0.45, 0.2, 1)
+    if masses.size and masses.max() > 2 * masses.min():
+        largest = min(largest * (masses.max() / np.median(masses)) ** 0.5, 1)
+    scales = np.sqrt(masses / masses.max(initial=1e-300)) * largest
+    return np.asarray(np.maximum(scales, SMALLEST_DOT), dtype=float)
 
 
-def shades(heights: Floats) -> Floats:
-    """Quiet greys: the more even a density is, the lighter its peak."""
-    peak = heights.max()
+def shades(heights: Floats, *, ragged: bool) -> Floats:
+    """Quiet greys: the more even a density is, the lighter its peak.
+
+    A `ragged` one, such as a table's, is flattened, or a pile of ties would leave the rest white.
+    """
+    heights, peak = np.maximum(heights, 0), heights.max()
     if peak <= 0:
         return heights
-    return np.asarray(
-        (np.maximum(heights, 0) / peak) ** 0.7 * (0.44 - 0.34 * heights.mean() / peak), dtype=float
-    )
+    if ragged:
+        usual = np.median(heights[heights > peak / 2000])
+        weights = np.minimum(heights, 30 * usual)
+        heights = heights / (heights + np.average(weights, weights=weights))
+        peak = heights.max()
+    return np.asarray((heights / peak) ** 0.7 * (0.44 - 0.34 * heights.mean() / peak), dtype=float)
 
 
 def contours(values: Floats, view: Box, levels: Floats) -> list[list[Floats]]:
@@ -65,7 +77,7 @@ def contours(values: Floats, view: Box, levels: Floats) -> list[list[Floats]]:
 def plane(density: Mixture, test: Mixture, view: Box, cells: int = 256) -> tuple[Mark, ...]:
     heights, at, masses = _split(density, view, MOST_DOTS, cells)
     marks: list[Mark] = [
-        Heat(shades(heights)),
+        Heat(shades(heights, ragged=bool(density.rows[1].size))),
         Dots("atom" if len(masses) < 500 else "row", at, _dot_scales(masses)),
     ]
     if test is not density:
@@ -113,3 +125,36 @@ def line(density: Mixture, test: Mixture, span: Box) -> tuple[Mark, ...]:
         marks.append(Line("test density" if index else "stem", paths))
         marks.append(Dots("test atom" if index else "atom", stems, 0.7 * _dot_scales(stems[1])))
     return tuple(marks)
+
+
+@lru_cache(maxsize=4)
+def rows(density: Mixture, test: Mixture, view: Box) -> tuple[Mark, ...]:
+    """A table's rows, one dot each. Over the line, they lie in a band along its foot."""
+    marks = []
+    for mixture, role in zip(dict.fromkeys([density, test]), ("row", "test atom"), strict=False):
+        at, masses = _in_view(mixture.rows, view)
+        scales = _dot_scales(masses)
+        if view.dims == 1:
+            spread = 0.1 * (np.arange(len(masses)) * 0.6180339887 % 1) * (len(masses) > 30)
+            at, scales = np.vstack([at, 0.04 + spread]), scales * 0.7
+        marks.append(Dots("atom" if role == "row" and len(masses) < 500 else role, at, scales))
+    return tuple(marks)
+
+
+@lru_cache(maxsize=4)
+def rows_outside(density: Mixture, view: Box) -> int:
+    tables = (part for part in density.parts if part.from_table and isinstance(part, Points))
+    return sum(int(np.count_nonzero(~view.contains(part.at))) for part in tables)
+
+
+@lru_cache(maxsize=4)
+def flank(density: Mixture, view: Box, share: float) -> tuple[float, float]:
+    """Over the middle of a density's picture, the place with this share of it below."""
+    if not density.rows[1].size:  # a sample of a table would be one of its rows
+        x, y = density.place(np.array([[0.5], [share]]))[:, 0]
+        return x, y
+    heights = _split(density, view, MOST_DOTS, 64)[0]
+    column = heights.sum(axis=1).argmax()
+    row = np.searchsorted(heights[column].cumsum(), share * heights[column].sum())
+    x, y = view.at((column + 0.5) / 64, (row + 0.5) / 64)
+    return x, y

@@ -2,8 +2,6 @@
 
 from typing import ClassVar
 
-import numpy as np
-
 from pac_model.box import Box, Floats
 from pac_model.scene import Scene
 
@@ -33,6 +31,7 @@ class RectangleStage(Stage):
         "extremes": "Tightest and loosest",
         "disagreement": "Disagreement",
         "runs": "R′ of 100 runs",
+        "rows": "Rows of the table",
     }
 
     @staticmethod
@@ -151,5 +150,5 @@ class RectangleStage(Stage):
                 ("test density", "test density", self.scene.test_mixture),
                 ("density", "training density", self.scene.mixture),
             ):
-                x, y = mixture.place(np.array([[0.5], [0.02 if role == "density" else 0.98]]))[:, 0]
+                x, y = density.flank(mixture, self.view, 0.02 if role == "density" else 0.98)
                 self.labels.append(Label(role, text, [(x, y, 0, -1 if role == "density" else 1)]))

@@ -1,6 +1,7 @@
 """What the stages of all games share: samples, test points, and the words for a run."""
 
 from abc import ABC, abstractmethod
+from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -12,11 +13,17 @@ from pac_model.run import Run
 from pac_model.scene import Scene
 from pac_model.strips import Strip
 
+from . import density
 from .marks import Axis, Dots, Figure, Label, Mark, Samples, marker_scale
-from .text import number, percent, place, share, verdict
+from .text import number, percent, place, plural, share, verdict
 
 FEW = 80  # up to this many, names step aside for samples
 CROWD = 3000  # above this many, samples go under the regions
+
+
+@lru_cache(maxsize=4)  # a figure's backdrop is the same object while it looks the same
+def _backdrop(shading: tuple[Mark, ...], rows: tuple[Mark, ...]) -> tuple[Mark, ...]:
+    return shading + rows
 
 
 class Stage(ABC):
@@ -72,13 +79,19 @@ class Stage(ABC):
         order = ["samples", *under, *over] if self.run.size > CROWD else [*under, *over, "samples"]
         for layer in (name for name in [*order, "test", "density"] if name in scene.layers):
             getattr(self, f"draw_{layer}")()
+        self._count_rows_outside()
         y, aspect = self.frame()
         return Figure(
             self.view,
             self.marks,
             # The target's name gets the first pick of places.
             sorted(self.labels, key=lambda label: label.role != "target"),
-            self.backdrop() if "density" in scene.layers else (),
+            _backdrop(
+                self.backdrop() if "density" in scene.layers else (),
+                density.rows(scene.mixture, scene.test_mixture, scene.view or scene.domain)
+                if "rows" in scene.layers
+                else (),
+            ),
             Axis(scene.x_label),
             y,
             scene.title,
@@ -89,6 +102,14 @@ class Stage(ABC):
                 self.on_plane(self.run.shared_points[:, : FEW * (self.run.size <= FEW)])
             ),
         )
+
+    def _count_rows_outside(self) -> None:
+        scene = self.scene
+        drawn = scene.view and scene.layers & {"density", "rows"}
+        if drawn and (count := density.rows_outside(scene.mixture, scene.view)):
+            words = f"{plural(count, 'row')} outside this view"
+            spots = [(*self.view.at(1, 1), -1, -1), (*self.view.at(1, 0), -1, 1)]
+            self.labels.append(Label("note", words, spots, 0.9))
 
     def draw_samples(self) -> None:
         run, scene = self.run, self.scene
@@ -131,7 +152,7 @@ class Stage(ABC):
 
     def strip_hint(self, index: int) -> str:
         hits, mass = self.run.hits[index], self.run.strips[index].mass
-        return f"{self.strip_words[index]}: mass {share(mass)}, {hits:,} hit{'s' * (hits != 1)}"
+        return f"{self.strip_words[index]}: mass {share(mass)}, {plural(hits, 'hit')}"
 
     def description(self) -> str:
         """One sentence that tells only what the visible layers show."""

@@ -80,6 +80,10 @@ def count(value: int) -> str:
     return f"{value:,}" if value < 10**12 else f"{float(value):.3g}"
 
 
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def tex(maths: str) -> str:
     """The mathematics of a label, for matplotlib or LaTeX."""
     return re.sub(_WORDS, lambda word: rf"\{word[0]} ", maths).translate(_TEX)

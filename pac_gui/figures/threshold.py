@@ -42,6 +42,7 @@ class ThresholdStage(Stage):
         "extremes": "Tightest and loosest",
         "disagreement": "Disagreement",
         "runs": "h of 100 runs",
+        "rows": "Rows of the table",
     }
 
     @staticmethod

@@ -72,11 +72,15 @@ class Step:
 class Lesson:
     title: str
     steps: tuple[Step, ...]
+    #: The scene files that its steps name.
+    files: tuple[Path, ...] = ()
 
 
 def from_keys(keys: Keys, folder: Path) -> Lesson:
     """Scene files that steps name are looked for in `folder`."""
     keys.allow("format", "title", "step")
+    if keys.format != 1:
+        raise InputError(f"format {keys.format} is unknown; this PAC Lab reads lessons of format 1")
     tables = keys.tables("step")
     check_count("the number of steps", len(tables), least=1, most=MOST_STEPS)
     steps: list[Step] = []
@@ -86,7 +90,9 @@ def from_keys(keys: Keys, folder: Path) -> Lesson:
             f"step {number}" + (f" ({one_line(title[:60])})" if isinstance(title, str) else "")
         ):
             steps.append(_step(Keys(table.values), steps[-1] if steps else None, folder))
-    return Lesson(label("title", keys.text("title")), tuple(steps))
+    named = dict.fromkeys(folder / table.text("scene") for table in tables)
+    files = tuple(filter(os.path.isfile, named))
+    return Lesson(label("title", keys.text("title")), tuple(steps), files)
 
 
 def _step(keys: Keys, before: Step | None, folder: Path) -> Step:

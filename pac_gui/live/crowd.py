@@ -98,8 +98,8 @@ class SampleLayer:
             pixels, labels = (page * ratio).astype(np.int64), samples.labels[some].compress(seen)
             for positive in (False, True):
                 own = pixels if samples.positive_in else pixels.compress(labels == positive, axis=1)
-                ink = stamps.ink(brushes.theme, positive=positive)
-                stamps.stamp(self._pictures[-positive], own[0], own[1], arm, ink, positive=positive)
+                role = "positive" if positive else "negative"
+                stamps.stamp(self._pictures[-positive], own[0], own[1], arm, role, brushes.theme)
         self._stamped = len(samples.x)
 
 

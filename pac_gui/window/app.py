@@ -19,13 +19,14 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QApplication
 
+from pac_model.files import private_folder
 from pac_model.scene import Scene
 
 from ..lessons.lesson import Lesson
 from ..sources import built_in
 from .display import ADVICE
-from .files import own_file
 from .main import MainWindow
+from .on_disk import OnDisk
 
 
 def _explain_fatal(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
@@ -47,7 +48,7 @@ def report_exceptions(window: MainWindow, log: Path) -> None:
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         with contextlib.suppress(OSError):
-            log.parent.mkdir(parents=True, exist_ok=True)
+            private_folder(log.parent)  # a traceback can quote the user's data
             handler = logging.handlers.RotatingFileHandler(
                 log, maxBytes=10**6, backupCount=1, encoding="utf-8"
             )
@@ -56,6 +57,7 @@ def report_exceptions(window: MainWindow, log: Path) -> None:
                 logging.makeLogRecord({"msg": "unexpected", "exc_info": (kind, error, trace)})
             )
             handler.close()
+            log.chmod(0o600)
         window.tell(
             f"Something went wrong ({kind.__name__}: {str(error)[:200]}). The details are in {log}."
         )
@@ -73,21 +75,23 @@ def application() -> QApplication:
     return made
 
 
-def launch(found: Scene | Lesson, source: str | None, *, theme: str | None, present: bool) -> int:
+def launch(found: Scene | Lesson, file: OnDisk | None, *, theme: str | None, present: bool) -> int:
     app = application()
     home = Path(
         QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     )
+    with contextlib.suppress(OSError):
+        private_folder(home)
     scene = found if isinstance(found, Scene) else built_in("rectangle")
     assert isinstance(scene, Scene)
-    window = MainWindow(scene, own_file(source) if scene is found else None, home, theme)
+    window = MainWindow(scene, file if scene is found else None, home, theme)
     report_exceptions(window, home / "errors.log")
     # Ctrl+C in the terminal ends the process at once; unsaved work is offered back next time.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if source and os.path.isfile(source):
-        window.files.remember(Path(source))
+    if file:
+        window.files.remember(file.path)
     if isinstance(found, Lesson):
-        window.presenter.start(found)
+        window.presenter.start(found, file)
     window.show()
     if present:
         window.presenter.present()

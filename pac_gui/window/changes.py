@@ -13,7 +13,7 @@ ROUND_CHANCES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4
 
 def toggle_layer(document: Document, layer: str) -> None:
     document.mask = None  # or the change would not be seen
-    document.edit(layers=document.scene.layers ^ {layer})
+    document.propose(document.sheet.switchboard.toggled(document.scene, layer))
 
 
 def toggle_mask(document: Document) -> None:

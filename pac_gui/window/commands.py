@@ -58,6 +58,7 @@ def _layer(name: str, text: str, keys: str) -> Command:
         keys,
         lambda w: changes.toggle_layer(w.document, name),
         lambda w: name in w.scene.layers,
+        lambda w: name != "rows" or w.scene.from_table,
     )
 
 
@@ -270,7 +271,7 @@ MENUS: dict[str, list[Entry]] = {
         _layer("test", "Test it", "T"),
         None,
         *(
-            _layer(name, text, str(number % 10))
+            _layer(name, text, str(number % 10) if number <= 10 else "Shift+R")
             for number, (name, text) in enumerate(STAGES["rectangle"].layer_names.items(), 1)
         ),
         _layer("chain", "Every link of the proof", "Shift+C"),

@@ -10,7 +10,9 @@ from pac_model.limits import InputError
 from pac_model.run import Run
 from pac_model.scene import Scene
 
+from ..figures.switchboard import Switchboard
 from ..sources import built_in
+from .on_disk import OnDisk
 
 #: Where the user is looking. Changing these is neither an edit to undo nor one to save.
 POSITION = ("m", "run", "view")
@@ -28,9 +30,17 @@ class Sheet:
 
     scene: Scene
     saved: Scene | None
-    path: Path | None = None
+    #: Where Save writes.
+    file: OnDisk | None = None
+    #: The figure or table that the scene came out of, which nothing may write over.
+    origin: Path | None = None
     undos: list[tuple[Scene, Scene]] = field(default_factory=list)
     redos: list[tuple[Scene, Scene]] = field(default_factory=list)
+    switchboard: Switchboard = field(default_factory=Switchboard)
+
+    @property
+    def path(self) -> Path | None:
+        return self.file.path if self.file else None
 
     @property
     def name(self) -> str:
@@ -48,9 +58,10 @@ class Document(QObject):
     edited = Signal()
     refused = Signal(str)
 
-    def __init__(self, scene: Scene, path: Path | None, parent: QObject | None = None) -> None:
+    def __init__(self, sheet: Sheet, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.sheets = {scene.concept: Sheet(scene, scene, path)}
+        scene = sheet.scene
+        self.sheets = {scene.concept: sheet}
         self.game = scene.concept
         self.borrowed: Sheet | None = None
         #: If set, the only layers on show, whatever the scene says.
@@ -106,6 +117,19 @@ class Document(QObject):
         self._show(scene)
         self.edited.emit()
 
+    def reload(self, sheet: Sheet, scene: Scene, file: OnDisk) -> None:
+        """Take what the sheet's file holds now, as a step to undo."""
+        before, saved = sheet.scene, sheet.saved or scene
+        untouched = [name for name in POSITION if getattr(saved, name) == getattr(scene, name)]
+        same_domain = scene.domain == before.domain
+        kept = {name: getattr(before, name) for name in untouched if same_domain or name != "view"}
+        sheet.scene, sheet.saved, sheet.file = scene.replace(**kept), scene, file
+        if content(before) != content(scene):
+            sheet.undos, sheet.redos = [*sheet.undos[1 - MOST_UNDOS :], (before, sheet.scene)], []
+        self._gesture = None
+        self._show(self.scene)
+        self.edited.emit()
+
     def undo(self) -> None:
         self._travel(self.sheet.undos, self.sheet.redos)
 
@@ -119,6 +143,8 @@ class Document(QObject):
         sink.append((here, there))
         self._gesture = None
         untouched = [name for name in POSITION if getattr(there, name) == getattr(here, name)]
+        if there.domain != here.domain:
+            untouched = [name for name in untouched if name != "view"]
         self._show(there.replace(**{name: getattr(self.scene, name) for name in untouched}))
         self.edited.emit()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ from ..export import write
 from ..export.options import Options, length
 from ..figures import FIGURES
 from ..figures.games import STAGES
+from ..figures.switchboard import Switchboard
 from ..figures.theme import THEME_NAMES
 from . import dialogs
 from .settings import Settings
@@ -53,12 +55,15 @@ class ExportDialog(QDialog):
         settings: Settings,
         suggest: Callable[[str, str], Path],
         tell: Callable[[str], None],
+        keep_inputs: Callable[[Path, bool], None],
     ) -> None:
         super().__init__(parent)
         dialogs.transient(self, "Export")
         self._scene, self._start, self._worker = scene, start, worker
         self._settings, self._suggest, self._tell = settings, suggest, tell
         self._writing, self._scene_name = False, f"{scene.concept}: {scene.title}"
+        self._keep_inputs = keep_inputs
+        self._opened, self._switchboard = scene, Switchboard()
         self.combos = {
             name: self._combo(name, items)
             for name, items in (
@@ -121,10 +126,23 @@ class ExportDialog(QDialog):
         # What the last export changed is changed again, if it was of this scene.
         same = self._settings.get("export/scene", "") == self._scene_name
         chosen: dict[str, Any] = self._settings.get("export/layers", {}) if same else {}
-        return {
-            name: check_box(words, checked=bool(chosen.get(name, name in self._scene.layers)))
-            for name, words in names.items()
-        }
+        if chosen.get("target") is False and "target" in self._scene.layers:
+            self._scene = self._switchboard.toggled(self._scene, "target")
+        self._scene = self._scene.showing(
+            *([name for name in names if chosen.get(name) is wanted] for wanted in (True, False))
+        )
+        boxes = {}
+        for name, words in names.items():
+            boxes[name] = check_box(words, checked=name in self._scene.layers)
+            boxes[name].toggled.connect(partial(self._toggle, name))
+        boxes["rows"].setEnabled(self._scene.from_table)
+        return boxes
+
+    def _toggle(self, layer: str, checked: bool) -> None:
+        if checked != (layer in self._scene.layers):
+            self._scene = self._switchboard.toggled(self._scene, layer)
+            for name, box in self.layers.items():
+                box.setChecked(name in self._scene.layers)
 
     def _lay_out(self) -> None:
         form, grid = QFormLayout(), QGridLayout()
@@ -134,7 +152,7 @@ class ExportDialog(QDialog):
                 form.addRow("Width × height", row(self.lengths[0], text("×"), self.lengths[1]))
         form.addRow("Title", self.title)
         for index, box in enumerate(self.layers.values()):
-            grid.addWidget(box, index % 6, index // 6)
+            grid.addWidget(box, index % 7, index // 7)
         grid.setSpacing(1)
         side = column(
             form,
@@ -171,8 +189,7 @@ class ExportDialog(QDialog):
             theme=said["Theme"].lower(),
             transparent=self.clear.isChecked(),
         )
-        layers = frozenset(name for name, box in self.layers.items() if box.isChecked())
-        return self._scene.replace(layers=layers, title=self.title.text()), options
+        return self._scene.replace(title=self.title.text()), options
 
     def _changed(self) -> None:
         self.preview.setEnabled(False)
@@ -219,10 +236,16 @@ class ExportDialog(QDialog):
         path = dialogs.choose_file(
             self, "Export", kinds, self._suggest(scene.title, self.suffix), save=True
         )
-        if path:
-            self._remember(scene)
-            self._set_writing(True)
-            self._worker.submit(self._written, write.export, scene, path, options)
+        if not path:
+            return
+        try:
+            self._keep_inputs(path, write.carries(scene, path.suffix.lower(), options))
+        except InputError as error:
+            self.note.setText(str(error))
+            return
+        self._remember(scene)
+        self._set_writing(True)
+        self._worker.submit(self._written, write.export, scene, path, options)
 
     def _remember(self, scene: Scene) -> None:
         put = self._settings.put
@@ -232,10 +255,10 @@ class ExportDialog(QDialog):
             put(f"export/{field.accessibleName()}", field.text())
         put("export/scene", self._scene_name)
         put("export/clear", self.clear.isChecked())
-        put(
-            "export/layers",
-            {name: name in scene.layers for name in scene.layers ^ self._scene.layers},
-        )
+        usual = self._opened.showing(hide={"target"} - scene.layers)
+        changed = (scene.layers ^ usual.layers) | (self._opened.layers ^ scene.layers) & {"target"}
+        # Rows are private, so each export must ask for them afresh.
+        put("export/layers", {name: name in scene.layers for name in changed - {"rows"}})
 
     def _set_writing(self, writing: bool) -> None:
         """While a file is written nothing may change, since a new preview would cancel it."""

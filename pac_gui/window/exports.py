@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
+from pac_model import InputError
+
 from ..export import write
 from ..export.options import Options
 from ..figures import layout
+from ..figures.disclosure import rows_note
 from ..live.view import FigureView
 from . import dialogs
 from .export_dialog import ExportDialog
@@ -37,7 +41,8 @@ class Exports:
         view.show_figure(figure)
         QGuiApplication.clipboard().setImage(view.grab().toImage())
         view.deleteLater()
-        window.tell("The figure is on the clipboard.")
+        rows = rows_note([window.document.run.scene] * (window.board.names[0] == "stage"))
+        window.tell(f"The figure is on the clipboard. {rows}".strip())
 
     def ask_for_figure(self) -> None:
         window = self._window
@@ -48,8 +53,13 @@ class Exports:
         start = Options(figure=window.board.names[0], runs=window.background.runs)
         scene, suggest = window.document.run.scene, window.files.suggestion
         ExportDialog(
-            window, scene, start, self.worker, window.settings, suggest, window.tell
+            window, scene, start, self.worker, window.settings, suggest, window.tell, self._keep
         ).open()
+
+    def _keep(self, path: Path, carries_scene: bool) -> None:
+        """A figure may be exported over the one that it came from, if it still holds the scene."""
+        own = self._window.document.sheet.origin
+        self._window.files.keep_inputs(path, resaving=own if carries_scene else None)
 
     def ask_for_handout(self) -> None:
         window, lesson = self._window, self._window.presenter.lesson
@@ -58,6 +68,11 @@ class Exports:
         if path := dialogs.choose_file(
             window, "Export the lesson", "PDF (*.pdf)", start, save=True
         ):
+            try:
+                window.files.keep_inputs(path)
+            except InputError as error:
+                window.tell(str(error))
+                return
             window.tell("Writing the handout…")
             self.worker.submit(
                 lambda done, problem: window.tell(done or problem),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +11,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
-from pac_model import InputError, Scene, save, tables
-from pac_model.files import about
+from pac_model import InputError, Scene, tables
+from pac_model.files import about, keep_apart, same_file, write_bytes
+from pac_model.scene_file import dumps_like, typed_text
 
 from ..lessons.lesson import Lesson
 from ..sources import built_in, is_figure, open_source
 from . import dialogs
 from .document import Sheet
+from .on_disk import OnDisk
 from .table_dialog import TableDialog
 
 if TYPE_CHECKING:
@@ -28,13 +29,11 @@ MOST_RECENT = 10
 _TABLES = " ".join(f"*{suffix}" for suffix in tables.SUFFIXES)
 
 
-def own_file(source: str | Path | None) -> Path | None:
-    """The file that Save may write to: never a figure that the scene came out of."""
-    return (
-        Path(source).resolve()
-        if source and os.path.isfile(source) and not is_figure(source)
-        else None
-    )
+def sheet_of(scene: Scene, file: OnDisk | None) -> Sheet:
+    """Save may write to a scene's own file, but never to a figure that the scene came out of."""
+    if file and is_figure(file.path):
+        return Sheet(scene, scene, origin=file.path)
+    return Sheet(scene, scene, file)
 
 
 class Files:
@@ -80,17 +79,38 @@ class Files:
             self.import_table(path)
             return
         with self._telling():
-            if self.show(open_source(path), own_file(path)):
+            file = OnDisk.now(path)
+            if self.show(open_source(path), file if file.digest else None):
                 self.remember(path)
 
     def open_built_in(self, name: str) -> None:
         self.show(built_in(name), None)
 
-    def show(self, found: Scene | Lesson, path: Path | None) -> bool:
+    def show(self, found: Scene | Lesson, file: OnDisk | None) -> bool:
         if isinstance(found, Lesson):
-            self._window.presenter.start(found)
+            self._window.presenter.start(found, file)
             return True
-        return self._replace(Sheet(found, found, path))
+        return self._replace(sheet_of(found, file))
+
+    def follow_as_other(self, sheet: Sheet, found: Scene | Lesson, file: OnDisk) -> None:
+        """The sheet's file now holds a lesson or another game, so the sheet lets go of it."""
+        sheet.file, other = (
+            None,
+            isinstance(found, Scene) and self._document.sheets.get(found.concept),
+        )
+        if sheet is self._document.sheet and not (other and other.unsaved):
+            self.show(found, file)
+        else:
+            self._window.tell(f"“{file.path.name}” has changed on disk. Open it to see it.")
+
+    def keep_inputs(self, output: Path, *, resaving: Path | None = None) -> None:
+        """Refuse to write over a file that open work came from, unless that only saves it anew."""
+        presenter, sheets = self._window.presenter, self._document.sheets.values()
+        inputs = [path for sheet in sheets for path in (sheet.path, sheet.origin)]
+        if presenter.lesson and presenter.file:
+            inputs += [presenter.file.path, *presenter.lesson.files]
+        if not same_file(output, resaving):
+            keep_apart(output, *inputs)
 
     def _replace(self, sheet: Sheet) -> bool:
         old = self._document.sheets.get(sheet.scene.concept)
@@ -117,7 +137,7 @@ class Files:
 
     def _preview(self, table: tables.Table, path: Path | None) -> None:
         def take(scene: Scene, report: str) -> None:
-            if self._replace(Sheet(scene, saved=None)):
+            if self._replace(Sheet(scene, saved=None, origin=path)):
                 self._window.tell(report)
 
         TableDialog(self._window, table, path, self._document.scene.game.dims, take).open()
@@ -125,17 +145,26 @@ class Files:
     def save(self, sheet: Sheet) -> bool:
         return self._write(sheet, sheet.path) if sheet.path else self.save_as(sheet)
 
-    def save_as(self, sheet: Sheet) -> bool:
+    def save_as(self, sheet: Sheet, *, copy: bool = False) -> bool:
         start = sheet.path or self.suggestion(sheet.scene.title, ".toml")
+        start = start.with_stem(f"{start.stem}-copy") if copy else start
         path = dialogs.choose_file(
             self._window, "Save the scene", "Scenes (*.toml)", start, save=True
         )
         return path is not None and self._write(sheet, path)
 
     def _write(self, sheet: Sheet, path: Path) -> bool:
+        if sheet.file and same_file(path, sheet.path) and sheet.file.changed():
+            self._window.player.pause()
+            question = f"“{sheet.name}” has changed on disk since this window read it."
+            answer = dialogs.ask(self._window, question, "Save a copy…", "Overwrite", "Cancel")
+            if answer != "Overwrite":
+                return answer != "Cancel" and self.save_as(sheet, copy=True)
         with self._telling():
-            save(sheet.scene, path)
-            sheet.saved, sheet.path = sheet.scene, path
+            self.keep_inputs(path, resaving=sheet.path)
+            data = dumps_like(sheet.scene, typed_text(sheet.path or path)).encode()
+            write_bytes(path, data)
+            sheet.saved, sheet.file = sheet.scene, OnDisk.holding(path, data)
             self.remember(path)
             self._window.recovery.write()
             return True

@@ -22,9 +22,11 @@ from .board import Board, ChartView
 from .changes import after
 from .document import Document
 from .exports import Exports
-from .files import Files
+from .files import Files, sheet_of
+from .follower import Follower
 from .guessing import GuessTool
 from .menus import Menus
+from .on_disk import OnDisk
 from .picker import Picker
 from .player import Player
 from .presenter import Presenter
@@ -58,12 +60,12 @@ class MainWindow(QMainWindow):
     theme: Theme
 
     def __init__(
-        self, scene: Scene, path: Path | None, home: Path, theme: str | None = None
+        self, scene: Scene, file: OnDisk | None, home: Path, theme: str | None = None
     ) -> None:
         super().__init__()
         self.settings = Settings(home)
         self._use_theme(theme or self.settings.get("theme", "light"))
-        self.document = document = Document(scene, path, self)
+        self.document = document = Document(sheet_of(scene, file), self)
         self.player, self.background = Player(document), Background(self)
         self.recovery = Recovery(document, home / "recovery")
         self.files, self.exports = Files(self), Exports(self)
@@ -76,6 +78,7 @@ class MainWindow(QMainWindow):
             self.menus.actions[name].setChecked(self.settings.get(name, default))
         self._build()
         self.presenter = Presenter(self)
+        self.follower = Follower(self)
         self._connect()
         self._spread_theme()
         self.resize((self.screen().availableSize() - TITLE_BAR).boundedTo(QSize(1440, 900)))
@@ -342,5 +345,6 @@ class MainWindow(QMainWindow):
         self.player.halt()
         presenter.halt()
         self.background.stop()
+        self.follower.timer.stop()
         self.exports.worker.close()
         self.recovery.close()

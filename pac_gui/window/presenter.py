@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from pac_model.scene import Scene
 
 from ..lessons.lesson import Lesson, Step
+from .on_disk import OnDisk
 
 if TYPE_CHECKING:
     from .main import MainWindow
@@ -24,6 +25,7 @@ class Presenter(QObject):
         self._window = window
         self.presenting = self.controls_pinned = self._pointer_low = False
         self.lesson: Lesson | None = None
+        self.file: OnDisk | None = None
         self.index, self.acted = 0, False
         self.windowed = QByteArray()  # the geometry to come back to
         self._screen: QScreen | None = None
@@ -112,12 +114,18 @@ class Presenter(QObject):
         board = self._window.board
         board.zoom = min(max(board.zoom * factor, TYPE_RANGE[0]), TYPE_RANGE[1])
 
-    def start(self, lesson: Lesson) -> None:
-        self.lesson = lesson
+    def start(self, lesson: Lesson, file: OnDisk | None = None) -> None:
+        self.lesson, self.file = lesson, file
         self._go(0, acted=False)
 
+    def reload(self, lesson: Lesson) -> None:
+        """Stay at the same step of a lesson whose file has changed."""
+        if lesson != self.lesson:
+            self.lesson = lesson
+            self._go(min(self.index, len(lesson.steps) - 1), acted=self.acted)
+
     def end_lesson(self) -> None:
-        self.lesson = None
+        self.lesson = self.file = None
         self.halt()
 
     def halt(self) -> None:

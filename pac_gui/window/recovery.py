@@ -8,9 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from pac_model import InputError, dumps, loads
-from pac_model.files import about, write_bytes
+from pac_model.files import about, private_folder, write_bytes
 
 from .document import Document, Sheet
+from .on_disk import OnDisk
 
 DELAY_MS = 400
 
@@ -35,10 +36,11 @@ class Recovery(QObject):
                 for game, sheet in self._document.sheets.items():
                     path = self._folder / f"{self._name}.{game}.toml"
                     if sheet.unsaved:
-                        self._folder.mkdir(parents=True, exist_ok=True)
+                        private_folder(self._folder)
                         self._lock.tryLock(0)
-                        origin = f"# {json.dumps(str(sheet.path or ''))}\n"
-                        write_bytes(path, (origin + dumps(sheet.scene)).encode())
+                        file = sheet.file or OnDisk(Path(), "")
+                        head = f"# {json.dumps(str(sheet.path or ''))}\n# {file.digest}\n"
+                        write_bytes(path, (head + dumps(sheet.scene)).encode(), private=True)
                     else:
                         path.unlink(missing_ok=True)
         except InputError as error:
@@ -56,10 +58,9 @@ class Recovery(QObject):
                 with contextlib.suppress(ValueError, OSError):
                     comment, _, text = path.read_text(encoding="utf-8").partition("\n")
                     scene, origin = loads(text), json.loads(comment[1:])
-                    found[scene.concept] = (
-                        path,
-                        Sheet(scene, None, Path(origin) if origin else None),
-                    )
+                    digest = text.partition("\n")[0].removeprefix("# ")
+                    file = OnDisk(Path(origin), digest) if origin else None
+                    found[scene.concept] = path, Sheet(scene, None, file)
         return dict(found.values())
 
     def close(self) -> None:

@@ -176,7 +176,7 @@ class ShapeTool(Tool):
             elif isinstance(part, Points):
                 at = part.at.copy()
                 at[:, grip] = domain.clamp(to)
-                self._put(index, replace(part, places=at.tobytes()), gesture)
+                self._put(index, part.moved_to(at), gesture)
             elif isinstance(part, Gaussian):
                 axis = (grip - 1) % domain.dims
                 new = (
@@ -220,7 +220,7 @@ class ShapeTool(Tool):
             self._put(index, replace(part, mean=mean))
         elif isinstance(part, Points) and part.at.shape[1] <= MOST_MOVABLE:
             at = np.clip(part.at + np.array(by)[:, None], *self._domain.array)
-            self._put(index, replace(part, places=at.tobytes()))
+            self._put(index, part.moved_to(at))
 
 
 def _tilt(correlation: float) -> float:

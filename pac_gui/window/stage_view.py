@@ -39,6 +39,10 @@ class StageView(FigureView):
         self.tool = tool
         self.let_go()
 
+    @property
+    def dragging(self) -> bool:
+        return self._hold is not None
+
     def let_go(self) -> None:
         """End any drag, since what it holds is gone."""
         self._hold = None

@@ -73,7 +73,7 @@ class Cells(Part):
     def levels(self) -> Floats:
         return np.frombuffer(self.data).reshape(self.columns, -1)
 
-    @cached_property
+    @property
     def _masses(self) -> Floats:
         return np.asarray(self.levels / self.levels.sum(), dtype=float)
 

@@ -1,17 +1,19 @@
 """The density D: parts cut to the domain, then rescaled as a whole to mass 1."""
 
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from ..box import Box, Floats, frozen
 from ..limits import MAX_COORDINATE, MAX_PARTS, MIN_INSIDE, InputError, check_count
-from .part import Part, Placer, cumulate, pick
+from .part import Part, Placer, cumulate, merged, pick
 
 
 class Mixture:
     def __init__(self, parts: tuple[Part, ...], domain: Box) -> None:
         check_count("the number of parts", len(parts), least=1, most=MAX_PARTS)
+        self._workings = [part.workings() for part in parts]
         for number, part in enumerate(parts, 1):
             try:
                 if not 0 <= part.weight <= MAX_COORDINATE:
@@ -31,7 +33,8 @@ class Mixture:
             raise InputError("under a thousandth of its mass lies in the domain; more must")
         kept = inside > 0
         self.parts = tuple(part for part, keep in zip(parts, kept, strict=True) if keep)
-        self._scales: list[float] = (weights[kept] / total).tolist()
+        #: What each part's own masses are multiplied by.
+        self.scales: tuple[float, ...] = tuple((weights[kept] / total).tolist())
         #: The first uniform number picks a part by this CDF.
         self.cdf = frozen(cumulate(inside[kept]))
 
@@ -41,7 +44,7 @@ class Mixture:
         real = (lo <= hi).all(axis=0)
         inside = np.stack([lo, hi]).compress(real, axis=2)
         total = np.zeros(len(real))
-        pairs = zip(self.parts, self._scales, strict=True)
+        pairs = zip(self.parts, self.scales, strict=True)
         total[real] = sum(scale * part.mass(inside) for part, scale in pairs)
         return np.minimum(total, 1.0)
 
@@ -68,24 +71,34 @@ class Mixture:
     def heights(self, view: Box, cells: int) -> Floats:
         """The mean density in each cell of a grid over the view, point masses left out."""
         edges = [np.linspace(lo, hi, cells + 1) for lo, hi in view.ranges]
-        pairs = zip(self.parts, self._scales, strict=True)
+        pairs = zip(self.parts, self.scales, strict=True)
         total = sum(scale * part.spread(edges) for part, scale in pairs)
         return np.asarray(total / np.prod(np.divide(view.size, cells)), dtype=float)
 
     @cached_property
     def atoms(self) -> tuple[Floats, Floats]:
         """The distinct places (dims, n) of the point masses, and the mass at each."""
+        return self._atoms(lambda part: True)
+
+    @cached_property
+    def rows(self) -> tuple[Floats, Floats]:
+        """The atoms that are the rows of a table."""
+        if all(part.from_table for part in self.parts):
+            return self.atoms
+        return self._atoms(lambda part: part.from_table)
+
+    @cached_property
+    def other_atoms(self) -> tuple[Floats, Floats]:
+        return self._atoms(lambda part: not part.from_table)
+
+    def _atoms(self, wanted: Callable[[Part], bool]) -> tuple[Floats, Floats]:
         places, masses = [np.empty((self.domain.dims, 0))], [np.empty(0)]
-        for part, scale in zip(self.parts, self._scales, strict=True):
-            if atoms := part.atoms():
+        for part, scale in zip(self.parts, self.scales, strict=True):
+            if wanted(part) and (atoms := part.atoms()):
                 kept = self.domain.contains(atoms[0]) & (atoms[1] > 0)
                 places.append(atoms[0][:, kept])
                 masses.append(atoms[1][kept] * scale)
-        at = np.hstack(places)
-        joined = at[0] + 1j * at[-1]
-        distinct, back = np.unique(joined, return_inverse=True)
-        summed = np.bincount(back, np.concatenate(masses)).astype(float)
-        return frozen(np.stack([distinct.real, distinct.imag])[: len(at)]), frozen(summed)
+        return merged(np.hstack(places), np.concatenate(masses))
 
     @cached_property
     def jumps(self) -> tuple[Floats, ...]:
@@ -95,4 +108,5 @@ class Mixture:
 
 @lru_cache(maxsize=8)
 def mixture(parts: tuple[Part, ...], domain: Box) -> Mixture:
+    """Kept here and not on the scene, where every step of undo would hold one."""
     return Mixture(parts, domain)

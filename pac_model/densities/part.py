@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..box import Box, Floats
+from ..box import Box, Floats, frozen
 from ..limits import MAX_COORDINATE, MIN_WIDTH, InputError
 from ..value import Value
 
@@ -44,6 +44,10 @@ class Part(Value, ABC):
     @abstractmethod
     def keys(self) -> dict[str, Any]:
         """This part's own keys in a scene file."""
+
+    def workings(self) -> object:
+        """Large derived data, which is kept only for as long as a mixture holds it."""
+        return None
 
     def spread(self, edges: list[Floats]) -> Floats:
         """The mass in each cell of a grid, for drawing only. Point masses are left out."""
@@ -89,3 +93,10 @@ def cumulate(weights: Floats) -> Floats:
     total = np.concatenate([[0.0], np.cumsum(weights)])
     result: Floats = total / total[-1]
     return result
+
+
+def merged(at: Floats, masses: Floats) -> tuple[Floats, Floats]:
+    """The distinct places (dims, n) among these, and the whole mass at each."""
+    distinct, back = np.unique(at[0] + 1j * at[-1], return_inverse=True)
+    summed = np.bincount(back, masses).astype(float)
+    return frozen(np.stack([distinct.real, distinct.imag])[: len(at)]), frozen(summed)

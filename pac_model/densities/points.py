@@ -2,28 +2,35 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import hashlib
+import zlib
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
-from ..box import Box, Floats, Ints
+from ..box import Box, Flags, Floats, Ints, frozen
 from ..limits import InputError, check_count
 from .part import Part, Placer, check_finite
 
 UNIT = 2**62
 GRID = 1024
+# A cloud lasts while a mixture uses it. On the part, it would last as long as the undo history.
+_clouds: WeakValueDictionary[object, _Cloud] = WeakValueDictionary()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Points(Part):
-    """The arrays are bytes, so that the part is a hashable value."""
+    """The arrays are bytes, which parts share, so that an edit costs only what it changes."""
 
     kind = "points"
     dims: int
     places: bytes
     shares: bytes | None = None
+    #: Compressed bits that mark the points which the eraser has taken out of the arrays.
+    erased: bytes | None = None
 
     @staticmethod
     def of(at: Any, weights: Any = None, **common: Any) -> Points:
@@ -32,22 +39,42 @@ class Points(Part):
         shares = None if weights is None else np.asarray(weights, dtype=float).tobytes()
         return Points(len(at), at.tobytes(), shares, **common)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Points) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @cached_property
+    def _identity(self) -> tuple[object, ...]:
+        return self.weight, self.from_table, self.shares is None, self._cloud.digest
+
+    @property
+    def _cloud(self) -> _Cloud:
+        key = self.dims, self.places, self.shares, self.erased
+        return _clouds.get(key) or _clouds.setdefault(key, _Cloud(*key))
+
+    def workings(self) -> object:
+        return self._cloud
+
     @property
     def at(self) -> Floats:
-        return np.frombuffer(self.places).reshape(self.dims, -1)
+        return self._cloud.at
 
     @property
     def weights(self) -> Floats:
-        return np.ones(self.at.shape[1]) if self.shares is None else np.frombuffer(self.shares)
+        return self._cloud.weights
 
-    @cached_property
-    def _units(self) -> Ints:
-        weights = self.weights
-        return np.asarray(np.rint(weights / weights.sum() * UNIT), dtype=np.int64)
+    def without(self, gone: Flags) -> Points:
+        """The points that are left, each with the mass that it had."""
+        erased = ~self._cloud.kept
+        erased[~erased] = gone
+        weight = self.weight * float(self.weights[~gone].sum() / self.weights.sum())
+        return replace(self, erased=zlib.compress(np.packbits(erased).tobytes()), weight=weight)
 
-    @cached_property
-    def _index(self) -> _RankIndex:
-        return _RankIndex(self.at, self._units)
+    def moved_to(self, at: Floats) -> Points:
+        weights = None if self.shares is None else self.weights
+        return Points.of(at, weights, weight=self.weight, from_table=self.from_table)
 
     def check(self, domain: Box) -> None:
         if self.dims != domain.dims:
@@ -62,16 +89,16 @@ class Points(Part):
             raise InputError("weights must not be negative, and at least one must be above 0")
 
     def mass(self, boxes: Floats) -> Floats:
-        return self._index.total(boxes) / UNIT
+        return self._cloud.index.total(boxes) / UNIT
 
     def placer(self, domain: Box) -> Placer:
-        inside = domain.contains(self.at) & (self._units > 0)
-        at, ends = self.at[:, inside], np.cumsum(self._units[inside])
+        inside = domain.contains(self.at) & (self._cloud.units > 0)
+        at, ends = self.at[:, inside], np.cumsum(self._cloud.units[inside])
         cdf = ends[:-1] / ends[-1]
         return lambda u: at[:, np.searchsorted(cdf, u[0], side="right")]
 
     def atoms(self) -> tuple[Floats, Floats]:
-        return self.at, self._units / UNIT
+        return self.at, self._cloud.units / UNIT
 
     def knots(self) -> Floats:
         return np.asarray(self.at[0], dtype=float)
@@ -79,6 +106,34 @@ class Points(Part):
     def keys(self) -> dict[str, Any]:
         weights = {} if self.shares is None else {"weights": self.weights.tolist()}
         return {"at": (self.at[0] if self.dims == 1 else self.at.T).tolist(), **weights}
+
+
+class _Cloud:
+    """A part's points as arrays, and all that is derived from them."""
+
+    def __init__(
+        self, dims: int, places: bytes, shares: bytes | None, erased: bytes | None
+    ) -> None:
+        at = np.frombuffer(places).reshape(dims, -1)
+        weights = np.ones(at.shape[1]) if shares is None else np.frombuffer(shares)
+        self.kept: Flags = np.ones(at.shape[1], dtype=bool)
+        if erased:
+            bits = np.frombuffer(zlib.decompress(erased), dtype=np.uint8)
+            self.kept = np.unpackbits(bits, count=at.shape[1]) == 0
+            at, weights = at.compress(self.kept, axis=1), weights.compress(self.kept)
+        self.at, self.weights = frozen(at), frozen(weights)
+
+    @cached_property
+    def digest(self) -> tuple[object, ...]:
+        return self.at.shape, *(hashlib.sha256(a.data).digest() for a in (self.at, self.weights))
+
+    @cached_property
+    def units(self) -> Ints:
+        return np.asarray(np.rint(self.weights / self.weights.sum() * UNIT), dtype=np.int64)
+
+    @cached_property
+    def index(self) -> _RankIndex:
+        return _RankIndex(self.at, self.units)
 
 
 class _RankIndex:

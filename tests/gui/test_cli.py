@@ -92,7 +92,7 @@ def test_import(cli, tmp_path):
     assert load(tmp_path / "s.toml").density[0].at.tolist() == [[170.5, 160], [70, 55]]
     assert cli(*arguments, "--json")["rows"] == 3
     assert load(tmp_path / "s.toml").concept == "threshold"
-    assert "input file" in cli(*arguments[:-1], tmp_path / "t.csv", status=2)
+    assert "an input file" in cli(*arguments[:-1], tmp_path / "t.csv", status=2)
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,9 @@ def test_a_bad_file_is_explained(window, tmp_path):
 
 def test_after_a_kill_the_scene_is_offered_back(open_window, answers, qtbot, tmp_path):
     first = open_window()
-    first.document.sheet.path = tmp_path / "mine.toml"
+    answers.replies.append(tmp_path / "mine.toml")
+    press(first, "Ctrl+S")
+    answers.asked.clear()
     press(first, "E")
     qtbot.waitUntil(lambda: any((tmp_path / "home" / "recovery").glob("[!.]*.toml")))
     second = open_window()

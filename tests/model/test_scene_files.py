@@ -68,7 +68,7 @@ def test_cells_are_listed_from_the_top():
         ("", "concept is missing"),
         ('concept = "threshold"', "target.c is missing"),
         ("epsilonn = 0.1\n" + LEAST, "did you mean 'epsilon'"),
-        ("format = 2\nfuture = 1\n" + LEAST, "format 2"),
+        ("format = 3\nfuture = 1\n" + LEAST, "format 3"),
         ("epsilon = nan\n" + LEAST, "epsilon must be a finite number"),
         ("epsilon = 0,05\n" + LEAST, "line 1"),
         ("epsilon = 0.6\n" + LEAST, "at most 0.5"),
