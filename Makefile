@@ -6,7 +6,7 @@ QT_PACKAGES := libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcomm
 	libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 \
 	libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0 libwayland-cursor0
 TEST_PACKAGES := xvfb xauth xdotool
-TEX_PACKAGES := texlive-latex-base texlive-pictures
+TEX_PACKAGES := texlive-latex-base texlive-latex-recommended texlive-pictures
 HEADLESS = $(if $(shell command -v xvfb-run),xvfb-run -a -s "-screen 0 3840x2160x24")
 
 # On Debian and Ubuntu, installs those of the given packages that are missing.

@@ -7,7 +7,7 @@ import numpy as np
 
 from .box import Box, Floats, Point
 from .densities import Gaussian, Part, Points, Uniform
-from .scene import CONCEPTS, Scene
+from .scene import Scene
 
 
 def with_target(scene: Scene, target: Box) -> Scene:
@@ -84,29 +84,3 @@ def presets(domain: Box) -> dict[str, tuple[Part, ...]]:
         ),
         "Points": (dots(np.array([(x, y) for x in ticks for y in ticks])),),
     }
-
-
-def scene_of_rows(values: Floats, names: list[str]) -> Scene:
-    """A scene whose density is the rows of a table, with a target around the middle of them."""
-    domain, middle = [], []
-    for column in values:
-        lo, hi = float(column.min()), float(column.max())
-        span = max(hi - lo, 1e-6 * max(abs(lo), abs(hi)), 1e-20) if hi > lo else abs(lo) or 1.0
-        step = 10.0 ** math.floor(math.log10(span / 4))
-        ends = (math.floor(lo / step - 0.25) * step, math.ceil(hi / step + 0.25) * step)
-        domain.append([rounded(end, span, 4) for end in ends])
-        shares = [0.15, 0.85] if len(values) == 2 else [0.6]
-        quantiles = np.quantile(column, shares).tolist()
-        spread = float(np.ptp(np.quantile(column, [0.15, 0.85])))
-        middle.append([rounded(q, max(spread, span * 1e-3), 2) if spread else q for q in quantiles])
-    frame = Box.of(*domain)
-    concept = next(game.name for game in CONCEPTS.values() if game.dims == len(values))
-    corners = [frame.clamp(corner) for corner in zip(*middle, strict=True)]
-    return Scene(
-        concept,
-        frame,
-        Box(corners[0], corners[1] if len(corners) == 2 else frame.hi),
-        density=(Points.of(values, from_table=True),),
-        x_label=names[0],
-        y_label=names[1] if len(names) == 2 else "",
-    )

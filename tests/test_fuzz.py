@@ -13,11 +13,10 @@ from pac_gui.figures import FIGURES, build, layout
 from pac_gui.lessons import slide
 from pac_gui.sources import open_source
 from pac_model import InputError, Run, Scene, dumps, loads
-from pac_model.edits import scene_of_rows
 from pac_model.scene_file import built_in
-from pac_model.tables import read_table
+from pac_model.tables import read_table, scene_of_rows
 from tests.model.test_format_1 import FILE
-from tests.model.test_tables import SAVED
+from tests.model.test_tables import FORMS, SAVED, SUMMARIES, named
 
 VALUES = [
     *(
@@ -109,7 +108,7 @@ def test_lessons(tmp_path, text):
 
 
 @given(
-    data=st.sampled_from(list(SAVED.values())),
+    data=st.sampled_from([*SAVED.values(), *map(str.encode, [*FORMS.values(), *SUMMARIES])]),
     at=st.integers(0, 80),
     length=st.integers(0, 9),
     junk=st.binary(max_size=3) | st.text('",;\t\n\r.-e019 #', max_size=6).map(str.encode),
@@ -120,8 +119,7 @@ def test_tables(tmp_path, data, at, length, junk, suffix):
     path.write_bytes(data[:at] + junk + data[at + length :])
     with clear_error_or_none():
         table = read_table(path)
-        header = table.guess_header()
-        columns = table.columns(table.names(header)[:2] or ["none"])
+        columns = named(table, table.names(table.likely_header)[:2] or ["none"])
         assert_usable(scene_of_rows(columns.values, columns.names))
 
 

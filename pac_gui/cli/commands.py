@@ -204,7 +204,20 @@ def curve(source: str, csv: Path | None, as_json: bool, runs: int | None, **chan
 @click.option("--x-label", help="A label in place of the column's name.")
 @click.option("--y-label")
 @click.option(
-    "--sheet", metavar="NAME", help="A workbook's sheet.  [default: the first with numbers]"
+    "--sheet",
+    metavar="NAME",
+    help="A workbook's sheet.  [default: the first visible one with numbers]",
+)
+@click.option(
+    "--delimiter",
+    type=one_of("tab", "semicolon", "bar", "comma", "space"),
+    help="What parts the cells.  [default: as the file shows]",
+)
+@click.option(
+    "--header-row",
+    type=click.IntRange(0),
+    metavar="N",
+    help="The row of names, or 0 for none.  [default: as the file shows]",
 )
 @click.option("--decimal", type=one_of("point", "comma"), help="The decimal mark, where unclear.")
 @shared.as_json
@@ -214,20 +227,24 @@ def import_table(
     y: str | None,
     output: Path,
     sheet: str | None,
+    delimiter: str | None,
+    header_row: int | None,
     decimal: str | None,
     x_label: str | None,
     y_label: str | None,
     as_json: bool,
 ) -> None:
     """Make a scene whose density is a table's rows."""
-    from pac_model.edits import scene_of_rows
-    from pac_model.tables import read_table
+    from pac_model import tables
 
     keep_apart(output, table)
     with about(table):
-        read = read_table(table, sheet)
-        columns = read.columns([x] if y is None else [x, y], decimal)
-        scene = scene_of_rows(
+        read = tables.read_table(table, sheet, delimiter and tables.DELIMITERS[delimiter])
+        wanted = [x] if y is None else [x, y]
+        header = read.find_header(wanted) if header_row is None else read.header_in_row(header_row)
+        indices = [read.find_column(header, name) for name in wanted]
+        columns = tables.read_columns(read, header, indices, decimal)
+        scene = tables.scene_of_rows(
             columns.values,
             [given or own for own, given in zip(columns.names, (x_label, y_label), strict=False)],
         )
@@ -235,10 +252,13 @@ def import_table(
     fields = {
         "rows": columns.values.shape[1],
         "left_out": columns.left_out,
+        "skipped": columns.skipped,
+        "outside_view": scene.mixture.rows_outside(scene.view or scene.domain),
         "columns": columns.names,
     }
     sheet_note = f"Sheet {read.sheet!r}: " if len(read.sheets) > 1 else ""
-    report(fields, [("", f"{sheet_note}{columns.report()} Wrote {output}.")], as_json=as_json)
+    told = f"{sheet_note}{columns.report()} Wrote {output}.{tables.view_note(scene)}"
+    report(fields, [("", told)], as_json=as_json)
 
 
 @pac_lab.command()

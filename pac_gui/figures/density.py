@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from pac_model.box import Box, Floats
-from pac_model.densities import Mixture, Points
+from pac_model.densities import Mixture
 from pac_model.densities.blur import Blur
 from pac_model.paint import headroom
 
@@ -17,7 +17,10 @@ SMALLEST_DOT = 0.16
 
 @lru_cache(maxsize=4)
 def _blur(density: Mixture, *, rows: bool) -> Blur:
-    return Blur(*(density.rows if rows else density.other_atoms), density.domain)
+    at, masses = density.rows if rows else density.other_atoms
+    if len(at) == 2:  # a pile of ties is the darkest place, but must not leave the rest white
+        masses = np.minimum(masses, 2 * np.median(masses) * len(masses) ** 0.5)
+    return Blur(at, masses, density.domain)
 
 
 def _in_view(atoms: tuple[Floats, Floats], view: Box) -> tuple[Floats, Floats]:
@@ -47,7 +50,7 @@ def _dot_scales(masses: Floats) -> Floats:
 def shades(heights: Floats, *, ragged: bool) -> Floats:
     """Quiet greys: the more even a density is, the lighter its peak.
 
-    A `ragged` one, such as a table's, is flattened, or a pile of ties would leave the rest white.
+    A `ragged` one, such as a table's, is flattened, or its peak would leave its tails white.
     """
     heights, peak = np.maximum(heights, 0), heights.max()
     if peak <= 0:
@@ -141,10 +144,7 @@ def rows(density: Mixture, test: Mixture, view: Box) -> tuple[Mark, ...]:
     return tuple(marks)
 
 
-@lru_cache(maxsize=4)
-def rows_outside(density: Mixture, view: Box) -> int:
-    tables = (part for part in density.parts if part.from_table and isinstance(part, Points))
-    return sum(int(np.count_nonzero(~view.contains(part.at))) for part in tables)
+rows_outside = lru_cache(maxsize=4)(Mixture.rows_outside)
 
 
 @lru_cache(maxsize=4)

@@ -52,7 +52,7 @@ STYLES = {
     "density": Style("muted", 0.1, fill="density", opacity=0.16),
     "stem": Style("density", 0.12),
     "atom": Style("muted", fill="density", opacity=0.42, size=1.9),
-    "row": Style("muted", fill="density", opacity=0.17, size=1.9),
+    "row": Style("muted", fill="density", opacity=0.3, size=1.9),
     "test density": Style("other", 0.09, LONG),
     "test atom": Style("other", 0.09, size=1.9),
     "target": Style("ink", 0.18),

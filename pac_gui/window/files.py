@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,7 +21,7 @@ from ..sources import built_in, is_figure, open_source
 from . import dialogs
 from .document import Sheet
 from .on_disk import OnDisk
-from .table_dialog import TableDialog
+from .table_dialog import Reader, TableDialog
 
 if TYPE_CHECKING:
     from .main import MainWindow
@@ -122,7 +123,7 @@ class Files:
 
     def import_table(self, path: Path) -> None:
         with self._telling(), about(path.name):
-            self._preview(tables.read_table(path), path)
+            self._preview(partial(tables.read_table, path), path)
 
     def paste(self) -> None:
         self.receive(QGuiApplication.clipboard().mimeData())
@@ -133,14 +134,16 @@ class Files:
             self.open(Path(paths[0]))
             return
         with self._telling(), about("Pasted text"):
-            self._preview(tables.parse_table(data.text() if data else ""), None)
+            text = data.text() if data else ""
+            self._preview(lambda _, delimiter: tables.parse_table(text, delimiter), None)
 
-    def _preview(self, table: tables.Table, path: Path | None) -> None:
+    def _preview(self, read: Reader, path: Path | None) -> None:
         def take(scene: Scene, report: str) -> None:
             if self._replace(Sheet(scene, saved=None, origin=path)):
                 self._window.tell(report)
 
-        TableDialog(self._window, table, path, self._document.scene.game.dims, take).open()
+        name = path.name if path else "the pasted table"
+        TableDialog(self._window, name, read, self._document.scene.game.dims, take).open()
 
     def save(self, sheet: Sheet) -> bool:
         return self._write(sheet, sheet.path) if sheet.path else self.save_as(sheet)

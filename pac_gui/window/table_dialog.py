@@ -1,8 +1,8 @@
 """Picking one or two columns of a table, with a preview."""
 
 from collections.abc import Callable
-from pathlib import Path
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
@@ -13,34 +13,38 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pac_model import InputError, Scene
-from pac_model.edits import scene_of_rows
-from pac_model.numerals import bare, is_number
-from pac_model.tables import HEAD, Columns, Table, read_table
+from pac_model import InputError, Scene, tables
+from pac_model.tables import DELIMITERS, Columns, Table
+from pac_model.tables.numerals import bare
+from pac_model.tables.table import HEAD
 
 from . import dialogs
-from .widgets import Item, column, named, row, text
+from .widgets import column, named, row, text
 
 SHOWN_ROWS, SHOWN_COLUMNS = 30, 200
 DECIMALS = {"As the table shows": None, "Point: 1.75": "point", "Comma: 1,75": "comma"}
+#: Reads the table, from the sheet and with the delimiter that are given, if any.
+Reader = Callable[[str | None, str | None], Table]
 
 
 class TableDialog(QDialog):
     def __init__(
         self,
         parent: QWidget,
-        table: Table,
-        path: Path | None,
+        name: str,
+        read: Reader,
         dims: int,
         take: Callable[[Scene, str], None],
     ) -> None:
+        table = read(None, None)  # first, so that a refusal leaves no dialog behind
         super().__init__(parent)
-        dialogs.transient(self, f"Import {path.name}" if path else "Import the pasted table")
-        self._table, self._path, self._dims, self._take = table, path, dims, take
+        dialogs.transient(self, f"Import {name}")
+        self._table, self._read, self._dims, self._take = table, read, dims, take
         self._columns: Columns | None = None
         self.across = named(QComboBox(), "Column for the x axis")
         self.up = named(QComboBox(), "Column for the y axis")
         self.sheet = named(QComboBox(), "Sheet")
+        self.delimiter = named(QComboBox(), "Delimiter")
         self.decimal = named(QComboBox(), "Decimal mark")
         self.header = named(QSpinBox(), "Header row")
         self.header.setSpecialValueText("none")
@@ -53,7 +57,10 @@ class TableDialog(QDialog):
         self.decimal.addItems(list(DECIMALS))
         self.sheet.addItems(list(table.sheets))
         self.sheet.setCurrentText(table.sheet)
-        sheets: list[Item] = [text("Sheet"), self.sheet, 10] if len(table.sheets) > 1 else []
+        for word, character in DELIMITERS.items():
+            self.delimiter.addItem(word.title(), character)
+        self.delimiter.setCurrentIndex(self.delimiter.findData(table.delimiter))
+        source = self.sheet if table.sheets else self.delimiter
         self.setLayout(
             column(
                 row(
@@ -65,7 +72,9 @@ class TableDialog(QDialog):
                     None,
                 ),
                 row(
-                    *sheets,
+                    text(source.accessibleName()),
+                    source,
+                    10,
                     text("Header row"),
                     self.header,
                     10,
@@ -82,47 +91,44 @@ class TableDialog(QDialog):
         )
         self.resize(700, 520)
         self._show_table()
-        self.sheet.textActivated.connect(self._open_sheet)
+        source.activated.connect(self.reread)
         self.header.valueChanged.connect(self._show_columns)
         for combo in (self.across, self.up, self.decimal):
             combo.activated.connect(self.read)
 
     @property
     def _header(self) -> int | None:
-        return self.header.value() - 1 if self.header.value() else None
+        return self._table.header_in_row(self.header.value())
 
-    def _open_sheet(self, name: str) -> None:
-        assert self._path
+    def reread(self) -> None:
         try:
-            self._table = read_table(self._path, name)
+            self._table = self._read(self.sheet.currentText(), self.delimiter.currentData())
         except (InputError, OSError) as error:
             self._found(None, str(error))
         else:
             self._show_table()
 
     def _show_table(self) -> None:
-        header = self._table.guess_header()
-        self.header.setMaximum(min(HEAD, len(self._table.rows)))
-        self.header.setValue(0 if header is None else header + 1)
+        header = self._table.likely_header
+        with QSignalBlocker(self.header):
+            self.header.setMaximum(len(self._table.rows))
+            self.header.setValue(0 if header is None else header + 1)
         self._show_columns()
 
     def _show_columns(self) -> None:
         names = self._table.names(self._header)[:SHOWN_COLUMNS]
-        first = self.header.value() + 1
-        body = self._table.body(self._header)[:HEAD]
-        rows = [(number, cells) for number, cells in enumerate(body, first) if cells][:SHOWN_ROWS]
+        first, body = self._table.body(self._header)
+        rows = [each for each in enumerate(body[:HEAD], first) if each[1]][:SHOWN_ROWS]
         self.preview.clear()
         self.preview.setColumnCount(len(names))
         self.preview.setRowCount(len(rows))
         self.preview.setHorizontalHeaderLabels(names)
         self.preview.setVerticalHeaderLabels([str(number) for number, _ in rows])
-        numbers = [0] * len(names)
         for r, (_, cells) in enumerate(rows):
             for c, cell in enumerate(cells[: len(names)]):
                 self.preview.setItem(r, c, QTableWidgetItem(bare(cell)[:80]))
-                numbers[c] += is_number(cell)
         self.preview.resizeColumnsToContents()
-        likely = [index for index, count in enumerate(numbers) if 2 * count > len(rows)] or [0]
+        likely = tables.likely_columns(self._table, self._header) or [0]
         self.across.clear()
         self.up.clear()
         self.across.addItems(names)
@@ -136,8 +142,8 @@ class TableDialog(QDialog):
         try:
             if not indices:
                 raise InputError("this header row is empty")
-            columns = self._table.columns_at(
-                self._header, indices, DECIMALS[self.decimal.currentText()]
+            columns = tables.read_columns(
+                self._table, self._header, indices, DECIMALS[self.decimal.currentText()]
             )
         except InputError as error:
             self._found(None, str(error))
@@ -152,9 +158,9 @@ class TableDialog(QDialog):
     def accept(self) -> None:
         assert self._columns
         try:
-            scene = scene_of_rows(self._columns.values, self._columns.names)
+            scene = tables.scene_of_rows(self._columns.values, self._columns.names)
         except InputError as error:
             self._found(None, str(error))
             return
         super().accept()
-        self._take(scene, self._columns.report())
+        self._take(scene, self._columns.report() + tables.view_note(scene))

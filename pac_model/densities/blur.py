@@ -15,11 +15,11 @@ from .part import merged
 REACH = 4  # bin widths that a bin's blur can be seen over
 
 
-def _bin_width(values: Floats, span: float) -> float:
+def _bin_width(values: Floats, span: float, dims: int) -> float:
     """A round number near Scott's rule, by a spread that outliers and ties do not sway."""
     low, high = np.quantile(values, [0.16, 0.84])
     spread = (high - low) / 2 or values.std() or span / 10
-    rough = min(max(0.7 * spread * len(values) ** (-1 / 6), span * 1e-9), span / 8)
+    rough = min(max(0.7 * spread * len(values) ** (-1 / (4 + dims)), span * 1e-9), span / 8)
     power = 10.0 ** math.floor(math.log10(rough))
     return min((power * f for f in (1, 1.5, 2, 3, 5, 7, 10)), key=lambda w: abs(w - rough))
 
@@ -27,7 +27,9 @@ def _bin_width(values: Floats, span: float) -> float:
 class Blur:
     def __init__(self, at: Floats, masses: Floats, domain: Box) -> None:
         self._domain = domain
-        self.widths = np.array(list(map(_bin_width, at, domain.size)))[:, None]
+        self.widths = np.array(
+            [[_bin_width(*axis, len(at))] for axis in zip(at, domain.size, strict=True)]
+        )
         centres = np.clip((np.floor(at / self.widths + 1e-9) + 0.5) * self.widths, *domain.array)
         self.centres, self._masses = merged(centres, masses)
 

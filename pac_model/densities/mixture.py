@@ -91,6 +91,10 @@ class Mixture:
     def other_atoms(self) -> tuple[Floats, Floats]:
         return self._atoms(lambda part: not part.from_table)
 
+    def rows_outside(self, view: Box) -> int:
+        tables = (part.atoms() for part in self.parts if part.from_table)
+        return sum(int(np.count_nonzero(~view.contains(rows[0]))) for rows in tables if rows)
+
     def _atoms(self, wanted: Callable[[Part], bool]) -> tuple[Floats, Floats]:
         places, masses = [np.empty((self.domain.dims, 0))], [np.empty(0)]
         for part, scale in zip(self.parts, self.scales, strict=True):

@@ -22,6 +22,7 @@ from pac_gui.sources import built_in, open_source
 from pac_model import Box, InputError, Points, Run, load
 from pac_model.scene import LAYERS
 from tests import pictures
+from tests.benchmarks.batch import peak_megabytes
 from tests.scenes import AWKWARD, rectangle
 
 SHAPES = load("four-strips").replace(layers=pictures.LAYERS, m=14, title="")
@@ -250,3 +251,19 @@ def test_a_lesson_is_one_page_a_step(cli, tmp_path):
     for step, page in zip(steps, pages, strict=True):
         assert page.mediabox.width / page.mediabox.height == approx(16 / 9)
         assert step.words.title.split()[-1] in page.extract_text()
+
+
+@pytest.mark.parametrize("suffix", [".pdf", ".svg"])
+def test_a_crowd_takes_no_more_memory_on_a_poster(suffix):
+    scene, options = load("rectangle").replace(m=5001), Options(width=length("200cm"))
+    assert peak_megabytes(lambda: render(scene, suffix, options)) < 200
+
+
+@needs_tex
+def test_tikz_can_be_pasted_into_a_beamer_frame(tmp_path):
+    source = render(load("hole").replace(title="#1"), ".tex", Options()).decode()
+    start = r"\documentclass{beamer}\usepackage{tikz}\begin{document}\begin{frame}"
+    (tmp_path / "talk.tex").write_text(start + source + r"\end{frame}\end{document}", "utf-8")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "talk"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-1500:]

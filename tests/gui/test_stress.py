@@ -4,8 +4,10 @@ import gc
 import os
 import random
 import threading
+import tracemalloc
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
@@ -15,7 +17,7 @@ from pac_gui.sources import catalogue
 from pac_gui.window.commands import COMMANDS
 from pac_gui.window.document import content
 from pac_gui.window.widgets import NumberField
-from pac_model import Run, trials
+from pac_model import Gaussian, Points, Run, trials
 from pac_model.guarantee import guarantee
 from tests.driving import Pointer, press, type_into
 
@@ -117,3 +119,20 @@ def test_playing_in_a_loop_leaks_nothing(open_window):
     print(f"megabytes, widgets and threads, before and after {FRAMES:,} frames: {counts}")
     assert counts[1][0] - counts[0][0] < 15
     assert counts[1][1:] == counts[0][1:]
+
+
+@pytest.mark.parametrize("keys", [["S", "M"], ["S", "Ctrl+Right"], ["A", "K"], ["X", "K"]], ids=str)
+def test_a_step_of_undo_does_not_keep_a_copy_of_a_table(open_window, keys):
+    rows = Points.of(np.random.default_rng(0).random((2, 30_000)), from_table=True)
+    bell = () if "M" in keys else (Gaussian((0.1, 0.5), (0.1, 0.1)),)
+    window, kept = open_window(density=(*bell, rows)), []
+    press(window, "Ctrl+4", keys[0])
+    tracemalloc.start()
+    for _ in range(2):  # the first round fills the caches
+        for _ in range(20):
+            press(window, *["Ctrl+Up" if kept else "Ctrl+Left"] * ("K" in keys), keys[1])
+        gc.collect()
+        kept.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    assert len(window.document.sheet.undos) > 35
+    assert (kept[1] - kept[0]) / 20 < 100_000

@@ -199,3 +199,17 @@ def test_a_film_can_be_cancelled(open_window, answers, qtbot, tmp_path):
     window.exports.worker.close()
     assert [path.read_text() for path in tmp_path.glob("*.gif")] == ["mine"]
     assert not list(tmp_path.glob(".*"))
+
+
+def test_the_delimiter_and_the_header_row_can_be_corrected(window, cli, tmp_path):
+    (tmp_path / "t.txt").write_text("10 20\n1,5 2,5\n3,5 4,5\n")
+    window.files.open(tmp_path / "t.txt")
+    dialog = window.findChild(TableDialog)
+    dialog.delimiter.setCurrentText("Space")
+    dialog.delimiter.activated.emit(4)
+    dialog.header.setValue(1)
+    dialog.accept()
+    assert window.scene.density[0].at.tolist() == [[1.5, 3.5], [2.5, 4.5]]
+    options = "--delimiter", "space", "--header-row", 1, "--x", 10, "--y", 20
+    cli("import", tmp_path / "t.txt", *options, "-o", tmp_path / "s.toml")
+    assert load(tmp_path / "s.toml") == window.scene
