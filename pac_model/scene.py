@@ -34,7 +34,7 @@ CONCEPTS: dict[str, Concept] = {concept.name: concept for concept in (Rectangle(
 DEFAULT_LAYERS = ("density", "samples", "target", "hypothesis", "strips", "error")
 LAYERS = (*DEFAULT_LAYERS, "gaps", "extremes", "disagreement", "runs", "test", "chain", "rows")
 #: The layers that are drawn from the target, and so give it away.
-TARGET_LAYERS = frozenset({"strips", "error", "gaps", "test"})
+TARGET_LAYERS = frozenset({"strips", "error", "gaps", "runs", "test"})
 _CHANCES = ("epsilon", "delta", "noise_positive", "noise_negative")
 _LABELS = ("title", "x_label", "y_label")
 _BOXES = ("domain", "target", "hole", "view")

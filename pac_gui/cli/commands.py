@@ -288,7 +288,7 @@ def import_table(
     "--hide",
     multiple=True,
     metavar="LAYER,…",
-    help="Layers to leave out; target takes strips, error, gaps and test with it.",
+    help="Layers to leave out; target takes all that is drawn from it.",
 )
 @click.option("--only", multiple=True, metavar="LAYER,…", help="Layers in place of the scene's.")
 @click.option("--title", help='A title in place of the scene\'s; "" for none.')

@@ -4,10 +4,25 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from pac_model.box import Floats
 from pac_model.run import Run
 from pac_model.scene import Scene
 
+from . import build
+from .marks import Dots, Figure, Line, Region, Samples
 from .text import plural
+
+
+def _drawn(figure: Figure) -> Floats:
+    """Every point and corner in a figure, but for the smooth curve of its density."""
+    found = [np.empty((2, 0)), *(mark.points for mark in figure.backdrop if isinstance(mark, Dots))]
+    for mark in figure.marks:
+        if isinstance(mark, Samples | Dots):
+            found.append(mark.points if isinstance(mark, Dots) else np.array([mark.x, mark.y]))
+        elif isinstance(mark, Line | Region) and mark.role not in ("target", "note"):
+            found += mark.paths if isinstance(mark, Line) else mark.rings
+    points = np.hstack(found)
+    return points.compress(figure.view.contains(points), axis=1)
 
 
 def rows_note(scenes: Iterable[Scene]) -> str:
@@ -17,18 +32,13 @@ def rows_note(scenes: Iterable[Scene]) -> str:
     for scene in tables:
         run, view = Run(scene), scene.view or scene.domain
         table = np.hstack([scene.mixture.rows[0], scene.test_mixture.rows[0]])
-        drawn = {"samples": run.shared_points, "test": run.test[0], "rows": table}
-        for layer in scene.layers & drawn.keys():
-            points = drawn[layer].compress(view.contains(drawn[layer]), axis=1)
-            places = points[0] + 1j * points[-1]
-            own = places[np.isin(places, table[0] + 1j * table[-1])]
-            samples += len(own) * (layer != "rows")
-            rows.update(own.tolist())
+        drawn = _drawn(build.complete("stage", run))[: len(table)]
+        places = drawn[0] + 1j * drawn[-1]
+        rows.update(places[np.isin(places, table[0] + 1j * table[-1])].tolist())
+        samples += int(view.contains(run.shared_points).sum()) * ("samples" in scene.layers)
     if not rows:
         return "It shows no row of the table." if tables else ""
-    if any("rows" in scene.layers for scene in tables):
-        return f"It shows {plural(len(rows), 'distinct row')} of the table."
-    return (
-        f"Samples are rows of the table: it shows {plural(samples, 'sample')}, "
-        f"which give away {plural(len(rows), 'distinct row')}."
-    )
+    shown = f"{plural(len(rows), 'distinct row')} of the table"
+    if samples:
+        return f"Samples are rows too: with its {plural(samples, 'sample')}, it shows {shown}."
+    return f"It shows {shown}."

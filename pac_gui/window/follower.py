@@ -41,7 +41,7 @@ class Follower(QObject):
                 self._when_new(game, state, lambda sheet=sheet: self._follow_scene(sheet))  # type: ignore[misc]
         lesson, file = window.presenter.lesson, window.presenter.file
         if lesson and file:
-            stamps = [stamp(path) for path in (file.path, *lesson.files)]
+            stamps = [stamp(path) for path in (file.path, file.path.parent, *lesson.files)]
             self._when_new("lesson", stamps, lambda: self._follow_lesson(file.path))
 
     def _when_new(self, what: str, state: object, follow: Callable[[], None]) -> None:

@@ -70,7 +70,7 @@ def read_columns(
         for column in columns
     ]
     values = np.array([column.numbers(mark) for column, mark in zip(columns, marks, strict=True)])
-    sums, missing = summaries.sums(body, values), np.isnan(values).any(axis=0)
+    sums, missing = summaries.borne_out(body, values), np.isnan(values).any(axis=0)
     left_out = sum(any(map(bare, body[i])) for i in set(np.flatnonzero(missing).tolist()) - {*sums})
     missing[sums] = True
     if missing.all():
@@ -89,7 +89,7 @@ def _check_lengths(body: Rows, first: int, width: int, delimiter: str) -> None:
             why = {
                 ",": "a number with a decimal comma needs quotes or semicolons",
                 " ": "between spaces, an empty cell needs NA, and text with a space needs quotes",
-            }.get(delimiter, "is that the right header row, and the right delimiter?")
+            }.get(delimiter, "name every column, or check the header row and the delimiter")
             raise InputError(f"row {number} has {len(row)} cells under a header of {width}; {why}")
 
 

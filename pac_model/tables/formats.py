@@ -44,7 +44,7 @@ def parse_table(text: str, delimiter: str | None = None) -> Table:
     check_count("the number of columns", max(map(len, rows), default=0), most=MOST_COLUMNS)
     if not any(any(map(bare, row)) for row in rows):
         raise InputError("the table is empty")
-    return Table(rows, delimiter)
+    return Table(rows, delimiter, quoted=not re.search(r'(?m)^[^"#\s]', text[:2000]))
 
 
 def _has_lines(text: str, count: int) -> bool:
@@ -67,12 +67,20 @@ def _sniff(text: str) -> str:
     lines = [line for line in head if line.strip() and not line.startswith(("#", "sep="))]
     lines = [re.sub(" +", " ", re.sub('"[^"]*"', "x", line)).strip(" \n") for line in lines]
     rows = [line for line in lines if re.search(r"\d", line)] or lines or [""]
-    shapes = [re.sub(r"[^\t;|, ]+", "x", line) for line in rows]
-    typical = sorted(shapes, key=lambda shape: (len(re.sub("[x ]", "", shape)), len(shape)))
-    sniffer, (*marks, space) = csv.Sniffer(), DELIMITERS.values()
-    sniffer.preferred = [*sorted(marks, key=lambda mark: sum(mark not in n for n in lines)), space]
+    rows.sort(key=lambda row: (len(re.findall("[\t;|,]", row)), row.count(" ")))
+    typical, sniffer = rows[len(rows) // 2], csv.Sniffer()
+
+    def doubt(mark: str) -> tuple[bool, int, int, int]:
+        """Of several marks in the row, the right one is in most lines, and parts numbers."""
+        cells = typical.split(mark)[:HEAD]
+        numbers = sum(map(is_number, cells))
+        prose = mark == " " and 2 * numbers <= len(cells)
+        return prose or not numbers, sum(mark not in line for line in lines), -numbers, len(cells)
+
+    sniffer.preferred = sorted(DELIMITERS.values(), key=doubt)
     with contextlib.suppress(csv.Error):
-        return sniffer.sniff(typical[len(typical) // 2], "".join(sniffer.preferred)).delimiter
+        shape = re.sub(r"[^\t;|, ]+", "x", typical)
+        return sniffer.sniff(shape, "".join(sniffer.preferred)).delimiter
     return ","  # there is one column
 
 

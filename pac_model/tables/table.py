@@ -31,6 +31,7 @@ class Table:
     delimiter: str = ""
     sheet: str = ""
     sheets: Sequence[str] = ()
+    quoted: bool = False  # every row starts with a quote
 
     @cached_property
     def likely_header(self) -> int | None:
@@ -39,19 +40,19 @@ class Table:
         numbers = [0 if _is_comment(row) else sum(map(is_number, row)) for row in head]
         usual = np.median([count for count in numbers if count] or [1])
         start = next((i for i, count in enumerate(numbers) if count >= usual), len(head))
-        if start < len(head) and _names_years(head[start], head[start + 1 :]):
+        if start < len(head) and _numbers_are_names(head[start], head[start + 1 :]):
             return start
         notes = {i + n + 1 for i in range(start) for n in range(self._rows_of_notes(i))}
         ranked = [
             (not _is_comment(row), not numbers[i], self._fullness(row), i)
             for i, row in enumerate(head[:start])
-            if _filled(row) and i not in notes
+            if _filled(row) and i not in notes and not _has_gaps(row, head[start:])
         ]
         if not ranked:
             return None
         header = max(ranked)[-1]
         # A lone cell above several columns of numbers is a title, unless they are one column.
-        lone = _filled(head[header]) == 1 and usual > 1
+        lone = _filled(head[header]) == 1 and usual > 1 and bare(head[header][0])
         return (
             None
             if lone and not (self._is_one_column(header) or self._has_row_names(header))
@@ -98,10 +99,11 @@ class Table:
         return named and bool(given) and all(map(_UNIT.fullmatch, given))
 
     def _rows_of_notes(self, header: int) -> int:
-        """How many rows under the header give its columns' units, types or roles."""
+        """How many rows under the header give its columns' units, types or roles, or are a rule."""
         if self._has_types(header):
             return 1 + all(map(_ROLE.fullmatch, self._texts(header + 2)))
-        return int(self._has_units(header))
+        ruled = re.fullmatch(r"[-=:]*[-=]{3}[-=:]*", "".join(self._texts(header + 1)))
+        return int(bool(ruled) or self._has_units(header))
 
     def _under(self, header: int) -> Rows:
         return [row for row in self.rows[header + 1 : header + HEAD] if any(map(bare, row))]
@@ -110,10 +112,13 @@ class Table:
         """Whether the delimiter has only cut up the numbers of one column, as in 1,75 or 1 200."""
         if header is None or self.delimiter not in (",", " ") or self._has_row_names(header):
             return False
-        cut = [row for row in self._under(header) if row[1:]]
-        # The spaces in a single name such as "price (in dollars)" cut that up too.
-        name = len(self.rows[header]) == 1 or (self.delimiter == " " and not cut)
-        return name and all(is_number(self.delimiter.join(map(str, row))) for row in cut)
+        rows, width = self._under(header), len(self.rows[header])
+        cut = [row for row in rows if row[1:]]
+        # Spaces cut a name up too. Then 68 150 is two numbers, unless a row is 52 000 or 950.
+        uneven = any(len(row) != width or re.match(r"0\d\d", str(row[-1])) for row in rows)
+        name = width == 1 or (self.delimiter == " " and uneven)
+        joined = (self.delimiter.join(map(str, row)) for row in cut if is_number(row[0]))
+        return name and all(map(is_number, joined)) and any(is_number(row[0]) for row in rows)
 
     def _has_row_names(self, header: int | None) -> bool:
         """Whether each row starts with a name that has no place in the header, as R writes it."""
@@ -121,13 +126,13 @@ class Table:
         if header is None or not rows or any(len(r) != len(self.rows[header]) + 1 for r in rows):
             return False
         first = [bare(row[0]) for row in rows]
-        counted = [whole(name) for name in first] == list(range(1, len(rows) + 1))
-        # Numbers before a comma or a space may be the first halves of numbers.
-        cut = self.delimiter == "," or len(rows[0]) == 2
-        named = all(is_word(name) or (whole(name) is not None and not cut) for name in first)
+        counted = list(map(whole, first)) == list(range(1, len(rows) + 1))
+        if self.delimiter == ",":  # where a decimal comma makes a row longer too
+            return self.quoted and counted
+        plain = len(rows[0]) > 2 and (counted or all(map(is_word, first)))
+        named = fold(bare(self.rows[header][0])) in ("id", "name", "no")
         apart = len(set(first)) == len(first) and any(bare(row[-1]) for row in rows)
-        lone_title = len(rows[0]) == 2 and not counted
-        return apart and not lone_title and (named or (counted and len(rows) > 2))
+        return apart and not named and (self.quoted or plain)
 
     def names(self, header: int | None) -> list[str]:
         cells: Sequence[Cell]
@@ -169,17 +174,26 @@ def _filled(row: Sequence[Cell]) -> int:
 
 
 def _is_comment(row: Sequence[Cell]) -> bool:
-    return bool(row) and str(row[0]).lstrip().startswith("# ")
+    return bool(row) and (str(row[0]).lstrip().startswith("# ") or list(row) == ["#"])
 
 
-def _names_years(row: Sequence[Cell], under: Rows) -> bool:
-    """Whether a row's numbers are years, over columns of numbers that are not."""
+def _has_gaps(row: Sequence[Cell], under: Rows) -> bool:
+    """Whether a row is data with missing values: it has no word where the rows under it count."""
+    if not under or len(row) != len(under[0]) or _numbers_are_names(row, under):
+        return False
+    return not any(is_word(a) and is_number(b) for a, b in zip(row, under[0], strict=True))
+
+
+def _numbers_are_names(row: Sequence[Cell], under: Rows) -> bool:
+    """Whether a row holds years, or pandas' 0, 1, 2, over columns of other kinds of number."""
     columns = [index for index, cell in enumerate(row) if is_number(cell)]
-    years = [whole(row[index]) for index in columns]
+    names = [whole(row[index]) for index in columns]
     cells = [r[i] for r in under for i in columns[:50] if i < len(r) and is_number(r[i])]
-    distinct = len(set(years)) == len(years) and all(year in YEARS for year in years)
+    if len(names) > 1 and names == list(range(len(names))):
+        return bool(cells) and all(isinstance(cell, str) and "." in cell for cell in cells)
+    years = len(set(names)) == len(names) and all(name in YEARS for name in names)
     # A year alone in a file of one column is far likelier to be one of its numbers.
-    return distinct and len(row) > 1 and 4 * sum(whole(c) in YEARS for c in cells) < len(cells)
+    return years and len(row) > 1 and 4 * sum(whole(c) in YEARS for c in cells) < len(cells)
 
 
 def _matches(wanted: str, names: list[str]) -> list[int]:

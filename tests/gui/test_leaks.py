@@ -57,8 +57,15 @@ def test_an_export_says_how_many_rows_its_samples_are(name, tmp_path):
     scene = table().replace(m=30)
     distinct = len(np.unique(Run(scene).points.T, axis=0))
     told = export(scene, tmp_path / name, Options(frames=2, dpi=50))
-    assert f"30 samples, which give away {distinct} distinct rows" in told
+    assert f"30 samples, it shows {distinct} distinct rows" in told
     assert "Samples" not in export(scene, tmp_path / name, Options("error", frames=2, dpi=50))
+
+
+def test_an_export_counts_rows_that_edges_and_other_runs_give_away(tmp_path):
+    assert "2 distinct rows" in export(table(ROWS[:1]), tmp_path / "a.tex", Options())
+    assert "distinct rows" in export(
+        table().replace(m=1, layers={"runs"}), tmp_path / "a.tex", Options()
+    )
 
 
 def test_only_a_scene_with_the_layer_of_rows_needs_format_2():
@@ -78,7 +85,7 @@ def test_a_pile_of_ties_leaves_the_other_rows_visible():
 
 @pytest.mark.parametrize("name", ["typical-person", "tall", "noisy-positives"])
 def test_with_the_target_hidden_a_file_is_the_same_for_any_target_that_fits(name):
-    scene = load(name).replace(m=20, layers=frozenset(LAYERS) - {"runs"})
+    scene = load(name).replace(m=20, layers=frozenset(LAYERS))
     other = scene.replace(target=Box(np.add(scene.target.lo, 1e-3), scene.target.hi))
     assert np.array_equal(Run(scene).labels, Run(other).labels)
     for suffix in (".tex", ".svg"):
