@@ -1,13 +1,51 @@
 """Finding the model's shapes in a picture, whoever drew it."""
 
+import io
+import shutil
+import subprocess
+
 import numpy as np
+import pypdfium2
+import pytest
+import resvg_py
+from PIL import Image
+from PySide6.QtGui import QImage
 
 from pac_gui.figures.theme import Theme
 from pac_model import Box, Run, Uniform
 from tests.scenes import rectangle
 
+needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 LAYERS = frozenset({"target", "hypothesis", "strips"})
 SAMPLES = rectangle(Uniform(Box.of((0.05, 0.9), (0.6, 0.95))), layers=frozenset({"samples"}))
+
+
+def compile_tikz(source, folder):
+    """A PDF whose page is exactly the picture."""
+    (folder / "figure.tex").write_bytes(source)
+    (folder / "page.tex").write_text(
+        r"\documentclass{article}\usepackage{tikz}\hoffset=-1in\voffset=-1in\begin{document}"
+        r"\setbox0\hbox{\input{figure}\unskip}\pdfpagewidth\wd0\pdfpageheight\dimexpr\ht0+\dp0"
+        r"\relax\shipout\box0\end{document}"
+    )
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "page"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-1500:]
+    return (folder / "page.pdf").read_bytes()
+
+
+def picture(data, suffix, folder=None):
+    if suffix in (".pdf", ".tex"):
+        with pypdfium2.PdfDocument(compile_tikz(data, folder) if suffix == ".tex" else data) as pdf:
+            return pdf[0].render(scale=300 / 72).to_pil().copy()
+    if suffix == ".svg":
+        data = bytes(resvg_py.svg_to_bytes(data.decode(), dpi=300, background="white"))
+    return Image.open(io.BytesIO(data))
+
+
+def screenshot(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+    return Image.frombytes("RGBA", image.size().toTuple(), bytes(image.constBits()))
 
 
 def _span(mask):

@@ -13,6 +13,7 @@ from pac_model.work import Progress
 
 from ..figures import build, layout
 from ..figures.disclosure import rows_note
+from ..figures.marks import Figure
 from ..figures.theme import Theme
 from ..lessons.lesson import Lesson
 from . import embed
@@ -71,6 +72,13 @@ def _film(scene: Scene, options: Options, path: Path, progress: Progress, *, gif
 def render(scene: Scene, suffix: str, options: Options, progress: Progress | None = None) -> bytes:
     """The bytes of a still figure."""
     figure = build.complete(options.figure, Run(scene), options.runs, progress)
+    return draw(
+        figure, suffix, options, embed.token(scene) if carries(scene, suffix, options) else None
+    )
+
+
+def draw(figure: Figure, suffix: str, options: Options, carried: str | None = None) -> bytes:
+    """`carried` is the scene, as the file's metadata will hold it."""
     theme = Theme(options.theme)
     frame = layout.frame(figure, options.width, options.height, EM)
     if suffix == ".tex":
@@ -80,8 +88,7 @@ def render(scene: Scene, suffix: str, options: Options, progress: Progress | Non
 
     from . import canvas
 
-    carried = embed.token(scene) if carries(scene, suffix, options) else None
-    metadata: dict[str, Any] = {"Title": scene.title or None}
+    metadata: dict[str, Any] = {"Title": figure.title or None}
     if suffix == ".pdf":
         metadata |= {"Subject": figure.description, "Keywords": carried, "CreationDate": None}
         metadata |= {"Creator": "PAC Lab"}

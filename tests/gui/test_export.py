@@ -1,7 +1,6 @@
 """Each format, read back by a renderer other than the one that wrote it."""
 
 import io
-import shutil
 import subprocess
 from xml.etree import ElementTree
 
@@ -10,7 +9,6 @@ import numpy as np
 import pypdf
 import pypdfium2
 import pytest
-import resvg_py
 from PIL import Image, ImageSequence
 from pytest import approx
 
@@ -23,34 +21,11 @@ from pac_model import Box, InputError, Points, Run, load
 from pac_model.scene import LAYERS
 from tests import pictures
 from tests.benchmarks.batch import peak_megabytes
+from tests.pictures import compile_tikz, needs_tex, picture
 from tests.scenes import AWKWARD, rectangle
 
 SHAPES = load("four-strips").replace(layers=pictures.LAYERS, m=14, title="")
-needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 FORMATS = [".pdf", ".svg", ".png", pytest.param(".tex", marks=needs_tex)]
-
-
-def compile_tikz(source, folder):
-    """A PDF whose page is exactly the picture."""
-    (folder / "figure.tex").write_bytes(source)
-    (folder / "page.tex").write_text(
-        r"\documentclass{article}\usepackage{tikz}\hoffset=-1in\voffset=-1in\begin{document}"
-        r"\setbox0\hbox{\input{figure}\unskip}\pdfpagewidth\wd0\pdfpageheight\dimexpr\ht0+\dp0"
-        r"\relax\shipout\box0\end{document}"
-    )
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "page"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
-    assert done.returncode == 0, done.stdout[-1500:]
-    return (folder / "page.pdf").read_bytes()
-
-
-def picture(data, suffix, folder=None):
-    if suffix in (".pdf", ".tex"):
-        with pypdfium2.PdfDocument(compile_tikz(data, folder) if suffix == ".tex" else data) as pdf:
-            return pdf[0].render(scale=300 / 72).to_pil().copy()
-    if suffix == ".svg":
-        data = bytes(resvg_py.svg_to_bytes(data.decode(), dpi=300, background="white"))
-    return Image.open(io.BytesIO(data))
 
 
 def frame_of(scene, options):

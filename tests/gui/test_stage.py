@@ -2,26 +2,20 @@
 
 import numpy as np
 import pytest
-from PIL import Image
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QToolTip
 from pytest import approx
 
 from pac_model import Box, Cells, Gaussian, Run, load
 from tests import pictures
 from tests.driving import Pointer, press, settle, type_into
+from tests.pictures import screenshot
 
 Cursor = Qt.CursorShape
 
 
 def ranges(box):
     return approx(np.ravel(box.ranges), abs=2e-4)
-
-
-def screenshot(widget):
-    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
-    return Image.frombytes("RGBA", image.size().toTuple(), bytes(image.constBits()))
 
 
 def test_shapes_land_where_the_model_puts_them(open_window):

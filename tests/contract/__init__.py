@@ -1,0 +1,1 @@
+"""What every concept class must do. A class is tested by being in the list of classes."""

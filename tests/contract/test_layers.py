@@ -1,0 +1,180 @@
+"""Each layer's marks lie where the model puts them."""
+
+import itertools
+
+import numpy as np
+import pytest
+from matplotlib.path import Path
+from pytest import approx
+
+from pac_gui.figures import build
+from pac_gui.figures.games import STAGES
+from pac_gui.figures.marks import Dots, Heat, Line, Region, Samples
+from pac_model import Run, sample
+from tests.contract.cases import NAMES, cases, with_table
+
+
+class Picture:
+    """One layer of a scene's stage, and points of the domain to probe it with."""
+
+    def __init__(self, scene, layer):
+        self.scene = scene.replace(layers={layer})
+        self.run, (lo, hi) = Run(self.scene), scene.domain.array
+        figure = build.complete("stage", self.run)
+        self.marks = [*figure.backdrop, *figure.marks]
+        self.probes = lo + (hi - lo) * np.random.default_rng(0).random((len(lo), 3000))
+        if len(lo) == 1:  # under the curve, a stretch with no mass has no area
+            self.probes = scene.mixture.place(np.random.default_rng(0).random((1, 3000))) + 1e-9
+
+    def of(self, kind, *roles):
+        return [m for m in self.marks if isinstance(m, kind) and m.role.startswith(roles)]
+
+    def covered(self, marks, points=None):
+        """Which points lie in any of these regions. Over the line, a region stands on it."""
+        points = self.probes if points is None else points
+        at = np.vstack([points, np.full(points.shape[1], 1e-300)])[:2].T
+        found = np.zeros(len(at), dtype=bool)
+        for mark in marks:
+            found |= sum(Path(ring.T).contains_points(at) for ring in mark.rings) % 2 == 1
+        return found
+
+    def inside(self, shape):
+        return shape.contains(self.probes) if shape else np.zeros(self.probes.shape[1], bool)
+
+    def assert_outlines(self, role, shapes):
+        if self.scene.domain.dims == 2:
+            rings = [ring for mark in self.of(Region, role) for ring in mark.rings]
+            depth = sum(self.covered([Region(role, [ring])]).astype(int) for ring in rings)
+            assert np.all(depth == sum(self.inside(shape).astype(int) for shape in shapes))
+            return
+        paths = [path for mark in self.of(Line, role) for path in mark.paths]
+        posts = [a[0] for p in paths for a, b in itertools.pairwise(p.T) if a[0] == b[0]]
+        described = (self.scene.game.describe(shape).values() for shape in shapes if shape)
+        ends = [end for values in described for value in values for end in np.ravel(value)]
+        assert sorted(posts) == approx(sorted(ends), abs=1e-12)
+
+    def mass(self, marks):
+        """Exact, from the cells between the regions' corners."""
+        corners = np.hstack([np.empty((2, 0)), *(ring for mark in marks for ring in mark.rings)])
+        cuts = [np.unique(values) for values in corners[: self.scene.domain.dims]]
+        lo, hi = (
+            np.array(list(itertools.product(*(c[ends] for c in cuts)))).reshape(-1, len(cuts)).T
+            for ends in (slice(-1), slice(1, None))
+        )
+        cells = np.stack([lo, hi])[:, :, self.covered(marks, (lo + hi) / 2)]
+        return self.scene.test_mixture.masses(cells).sum()
+
+
+def check_error(picture):
+    run, truth = picture.run, sample.truth(picture.scene, picture.probes)
+    learned = picture.inside(run.hypothesis)
+    for role, where, mass in (
+        ("false negative", truth & ~learned, run.false_negative),
+        ("false positive", learned & ~truth, run.false_positive),
+    ):
+        assert np.array_equal(picture.covered(picture.of(Region, role)), where)
+        if not picture.scene.mixture.atoms[1].size:  # no picture tells an open edge from a closed
+            assert picture.mass(picture.of(Region, role)) == approx(mass, abs=1e-9)
+
+
+def check_target(picture):
+    picture.assert_outlines("target", [picture.scene.target])
+
+
+def check_hypothesis(picture):
+    picture.assert_outlines("hypothesis", [picture.run.hypothesis])
+
+
+def check_runs(picture):
+    runs = (Run(picture.scene.replace(run=k)) for k in range(100))
+    picture.probes = picture.probes[:, :300]
+    picture.assert_outlines("other runs", [run.hypothesis for run in runs])
+
+
+def check_extremes(picture):
+    picture.assert_outlines("hypothesis", [picture.run.fit("tightest")])
+    picture.assert_outlines("loosest", [picture.run.fit("loosest")])
+
+
+def check_strips(picture):
+    strips = [
+        pair for pair in zip(picture.run.strips, picture.run.hits, strict=True) if pair[0].box
+    ]
+    for mark, (strip, hits) in zip(picture.of(Region, "strip"), strips, strict=True):
+        assert np.array_equal(picture.covered([mark]), picture.inside(strip.box))
+        assert mark.role in ("strip muted", "strip hit" if hits else "strip empty")
+
+
+def check_gaps(picture):
+    """A gap lies between the target's edge and the nearest sample on that side."""
+    picture = Picture(picture.scene.replace(learner="tightest"), "gaps")
+    run, truth = picture.run, picture.inside(picture.scene.target)
+    expected = truth & ~picture.inside(run.hypothesis) & bool(run.hypothesis)
+    if not all(strip.side.label for strip in run.strips):
+        expected |= picture.inside(run.fit("loosest")) & ~truth
+    assert np.array_equal(picture.covered(picture.of(Region, "gap")), expected)
+
+
+def check_disagreement(picture):
+    """Hypotheses that fit the sample disagree on a point just if it could have either label."""
+    run, scene, probes = picture.run, picture.scene, picture.probes[:, :400]
+
+    def fits(point, label):
+        points, labels = np.hstack([run.points, point[:, None]]), np.append(run.labels, label)
+        shape = scene.game.fit(points, labels, "tightest", scene.domain)
+        return np.array_equal(shape.contains(points) if shape else labels & False, labels)
+
+    if run.labels.any():
+        either = [fits(point, True) and fits(point, False) for point in probes.T]
+        assert picture.covered(picture.of(Region, "disagreement"), probes).tolist() == either
+
+
+def check_samples(picture):
+    (mark,), run = [m for m in picture.marks if isinstance(m, Samples)], picture.run
+    assert np.array_equal([mark.x, mark.y][: len(run.points)], run.points)
+    assert np.array_equal(mark.labels, run.labels)
+
+
+def check_test(picture):
+    points, wrong = picture.run.test
+    assert np.array_equal(wrong, picture.run.predict(points) != sample.truth(picture.scene, points))
+    for role, own in (("test wrong", wrong), ("test right", ~wrong)):
+        (mark,) = picture.of(Dots, role)
+        assert np.array_equal(mark.points[: len(points)], points[:, own])
+
+
+def check_rows(picture):
+    picture = Picture(with_table(picture.scene), "rows")
+    rows, (mark,) = picture.scene.density[-1].at, picture.of(Dots, "atom", "row")
+    assert set(zip(*mark.points[: len(rows)], strict=True)) == set(zip(*rows, strict=True))
+
+
+def check_density(picture):
+    mixture = picture.scene.mixture
+    drawn = [mark.points[: mixture.domain.dims] for mark in picture.of(Dots, "atom")]
+    assert np.array_equal(np.hstack(drawn), mixture.atoms[0])
+    heights = mixture.heights(mixture.domain, 256)
+    for mark in picture.marks:
+        if isinstance(mark, Heat):  # darker wherever the density is higher
+            assert (np.diff(mark.shades.ravel()[heights.argsort(None)]) > -1e-9).all()
+            assert mark.shades.any() == heights.any()
+        elif isinstance(mark, Region):
+            x = np.linspace(*mixture.domain.ranges[0], 513)[1::2]
+            curve = np.interp(x, *mark.rings[0][:, 1:-1])
+            assert np.abs(curve / curve.max() - heights / heights.max()).mean() < 0.005
+    assert any(isinstance(mark, Heat | Region) for mark in picture.marks) or not heights.any()
+
+
+LAYERS = [(name, layer) for name in NAMES for layer in [*STAGES[name].layer_names, "test"]]
+
+
+@pytest.mark.parametrize(("name", "layer"), LAYERS)
+def test_marks_lie_where_the_model_puts_them(name, layer):
+    for scene in cases(name, 4 if layer == "runs" else 12):
+        globals()[f"check_{layer}"](Picture(scene, layer))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_error_region_when_the_hypothesis_is_far_off(name):
+    for scene in cases(name):
+        check_error(Picture(scene.replace(noise_positive=0.3, noise_negative=0.3), "error"))
