@@ -4,7 +4,7 @@ import sys
 from importlib import resources
 from pathlib import Path
 
-from pac_model.files import about
+from pac_model.files.disk import about
 
 
 def icon_file(name: str) -> Path:

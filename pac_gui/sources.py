@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from pac_model import scene_file
-from pac_model.files import about, read_bytes
-from pac_model.keys import Keys
+from pac_model.concepts import CLASSES
+from pac_model.files import scene_file
+from pac_model.files.disk import about, read_bytes
 from pac_model.scene import Scene
+from pac_model.toml_table import TomlTable
 
 from .export import embed
 from .lessons import lesson
@@ -26,9 +27,16 @@ def built_in(name: str) -> Scene | lesson.Lesson:
     return _read(files[name].read_text(encoding="utf-8"), Path(str(files[name])).parent)
 
 
+def built_in_scene(concept: str = CLASSES[0]) -> Scene:
+    """The scene that a class starts with."""
+    found = built_in(concept)
+    assert isinstance(found, Scene)
+    return found
+
+
 def _read(text: str, folder: Path) -> Scene | lesson.Lesson:
-    keys = Keys.parse(text)
-    return lesson.from_keys(keys, folder) if "step" in keys else scene_file.from_keys(keys)
+    keys = TomlTable.parse(text)
+    return lesson.from_toml(keys, folder) if "step" in keys else scene_file.from_toml(keys)
 
 
 def is_figure(source: str | Path) -> bool:
@@ -39,6 +47,6 @@ def catalogue(folder: str) -> dict[str, tuple[str, str]]:
     """The title and the concept of each built-in scene, or the title of each lesson."""
     listed = {}
     for name, file in scene_file.built_in(folder).items():
-        keys = Keys.parse(file.read_text(encoding="utf-8"))
+        keys = TomlTable.parse(file.read_text(encoding="utf-8"))
         listed[name] = keys.text("title"), keys.text("concept")
     return listed

@@ -3,17 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .bounds import bound
 from .limits import InputError
 
 if TYPE_CHECKING:
-    from .box import Box
     from .densities import Cells, Gaussian, Points, Uniform
-    from .failure import curve
-    from .many import trials
+    from .failure_curve import curve
+    from .files.scene_file import dumps, load, loads, save
+    from .many_runs import trials
     from .run import Run
+    from .sample_sizes import bound
     from .scene import Scene
-    from .scene_file import dumps, load, loads, save
+    from .shapes import Box
 
 __version__ = "0.1.0"
 __all__ = [
@@ -36,9 +36,17 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    # NumPy and SciPy load on first use, so that `pac-lab bound` and `--help` need not wait.
+    # NumPy and SciPy load on first use, so that `pac-lab --help` need not wait.
     if name in __all__:
-        for module in ("scene_file", "run", "many", "failure"):
+        for module in (
+            "sample_sizes",
+            "shapes",
+            "densities",
+            "files.scene_file",
+            "many_runs",
+            "failure_curve",
+            "run",
+        ):
             if value := getattr(import_module(f"{__name__}.{module}"), name, None):
                 return value
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

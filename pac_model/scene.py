@@ -10,8 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from .box import Box, Floats, Point
-from .concept import Concept
+from .arrays import Floats, Point
+from .concepts import concept_class
+from .concepts.concept import ConceptClass
+from .concepts.learner import Learner, OwnLearner
 from .densities import Mixture, Part, Uniform, mixture
 from .limits import (
     MAX_COORDINATE,
@@ -26,18 +28,16 @@ from .limits import (
     label,
     whole,
 )
-from .rectangle import Rectangle
-from .threshold import Threshold
+from .shapes import Box, Holed, Shape
 from .value import Value
 
-CONCEPTS: dict[str, Concept] = {concept.name: concept for concept in (Rectangle(), Threshold())}
 DEFAULT_LAYERS = ("density", "samples", "target", "hypothesis", "strips", "error")
 LAYERS = (*DEFAULT_LAYERS, "gaps", "extremes", "disagreement", "runs", "test", "chain", "rows")
 #: The layers that are drawn from the target, and so give it away.
 TARGET_LAYERS = frozenset({"strips", "error", "gaps", "runs", "test"})
 _CHANCES = ("epsilon", "delta", "noise_positive", "noise_negative")
 _LABELS = ("title", "x_label", "y_label")
-_BOXES = ("domain", "target", "hole", "view")
+_BOXES = ("domain", "hole", "view")
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Scene(Value):
 
     concept: str
     domain: Box
-    target: Box
+    target: Shape
     learner: str = ""  # the concept's default
     density: tuple[Part, ...] = ()  # uniform
     epsilon: float = 0.1
@@ -64,17 +64,13 @@ class Scene(Value):
     placed: tuple[Point, ...] = ()
     layers: frozenset[str] = frozenset(DEFAULT_LAYERS)
     view: Box | None = None
+    k: int | None = None  # the size of the learner's class, if not the target's own
 
     def __post_init__(self) -> None:
-        concept = (
-            self.concept if self.concept in CONCEPTS else choose("concept", self.concept, CONCEPTS)
-        )
-        learners = CONCEPTS[concept].learners
-        learner = self.learner or learners[0]
         # A notebook may pass lists and NumPy's numbers, and leave much to its default.
         plain: dict[str, Any] = {
-            "concept": concept,
-            "learner": learner if learner in learners else choose("learner", learner, learners),
+            "concept": concept_class(self.concept).name,
+            "k": None if self.k is None else whole("k", self.k),
             "density": tuple(self.density) or (Uniform(self.domain),),
             "test_density": tuple(self.test_density),
             "placed": tuple(tuple(map(float, point)) for point in self.placed),
@@ -90,6 +86,10 @@ class Scene(Value):
             object.__setattr__(self, name, value)
         self._check_numbers()
         self._check_boxes()
+        target = concept_class(self.concept).as_target(self.target, self.domain)
+        object.__setattr__(self, "target", target)
+        object.__setattr__(self, "learner", self.chosen_learner.name)
+        self._check_hole()
         for name in ("mixture", "test_mixture"):
             try:
                 getattr(self, name)
@@ -113,14 +113,21 @@ class Scene(Value):
                 scale = max(abs(lo), abs(hi), 1 / MAX_COORDINATE)
                 if not (scale <= MAX_COORDINATE and hi - lo >= MIN_WIDTH * scale):
                     raise InputError(f"{name} must have a width, at least a billionth of its scale")
-        inside = [("target", self.target), ("view", self.view)]
-        inside += [("placed", Box(point, point)) for point in self.placed]
+        concept = concept_class(self.concept)
+        inside = [("view", self.view), *(("placed", Box(point, point)) for point in self.placed)]
         for name, box in [("domain", self.domain), *inside]:
-            if box and box.dims != self.game.dims:
-                raise InputError(f"{name} must have {self.game.dims} ranges for a {self.concept}")
+            if box and box.dims != concept.dims:
+                raise InputError(f"{name} must have {concept.dims} ranges for a {concept.noun}")
             if box and not self.domain.covers(box):
                 raise InputError(f"{name} must lie in the domain, {self.domain.named()}")
-        self.game.check_target(self.target, self.hole, self.domain)
+
+    def _check_hole(self) -> None:
+        if not self.hole:
+            return
+        if not (self.concept_class.holed and isinstance(self.target, Box)):
+            raise InputError(f"a {self.concept_class.noun} cannot have a hole")
+        if not (self.hole.dims == self.target.dims and self.target.covers(self.hole)):
+            raise InputError(f"target.hole must lie in the target, {self.target.named()}")
 
     def replace(self, **changes: Any) -> Scene:
         """A copy with these fields changed."""
@@ -134,9 +141,36 @@ class Scene(Value):
     def next_run(self, ahead: int = 1) -> int:
         return (self.run + ahead) % (MAX_COUNT + 1)
 
+    @cached_property
+    def concept_class(self) -> ConceptClass:
+        return concept_class(self.concept).sized(self.k, self.target)
+
     @property
-    def game(self) -> Concept:
-        return CONCEPTS[self.concept]
+    def chosen_learner(self) -> Learner:
+        return self.concept_class.learner(self.learner)
+
+    def learner_for(self, own: OwnLearner | None) -> Learner:
+        return self.concept_class.own_learner(own) if own else self.chosen_learner
+
+    @property
+    def truth(self) -> Shape:
+        """What labels the samples: the target, without any hole."""
+        holed = self.hole and isinstance(self.target, Box) and Holed(self.target, self.hole)
+        return holed or self.target
+
+    def with_truth(self, shape: Shape) -> Scene:
+        if isinstance(shape, Holed):
+            return self.replace(target=shape.outer, hole=shape.hole)
+        return self.replace(target=shape, hole=None)
+
+    @property
+    def misfit(self) -> str:
+        """Why no hypothesis can equal the target; empty if one can."""
+        if self.hole:
+            return (
+                f"R has a hole, and the proof needs a target that is a {self.concept_class.noun}."
+            )
+        return self.concept_class.misfit(self.target)
 
     @property
     def mixture(self) -> Mixture:
@@ -172,7 +206,7 @@ class Scene(Value):
     def experiment(self) -> tuple[Any, ...]:
         """All that decides the error of run k after m samples, for every k and m."""
         return (
-            (self.concept, self.domain, self.target, self.hole, self.learner, self.seed),
+            (self.concept, self.domain, self.target, self.hole, self.learner, self.k, self.seed),
             (self.density, self.test_density, self.noise_positive, self.noise_negative),
             self.placed,
         )

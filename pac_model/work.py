@@ -22,10 +22,13 @@ def finish(steps: Steps[T], cancelled: Event | None = None) -> T:
     raise InterruptedError
 
 
-def in_threads(jobs: Iterable[Steps[T]], threads: int | None = None) -> Iterator[T]:
+def in_threads(jobs: Iterable[Steps[T]], worthwhile: bool) -> Iterator[T]:
     """Each job's result, in order. Closing this iterator stops the jobs within one step."""
+    if not worthwhile:
+        yield from map(finish, jobs)
+        return
     cancelled = Event()
-    with ThreadPoolExecutor(threads or min(os.cpu_count() or 1, 4)) as pool:
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         try:
             yield from pool.map(lambda job: finish(job, cancelled), jobs)
         finally:

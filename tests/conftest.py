@@ -43,7 +43,7 @@ def qapp():
 @pytest.fixture
 def answers(monkeypatch):
     """Stands in for the person at a question or a file chooser: fill `replies`, read `asked`."""
-    from pac_gui.window import dialogs
+    from pac_gui.window.dialogs import small as dialogs
 
     class Answers:
         def __init__(self):
@@ -64,14 +64,14 @@ def open_window(qapp, qtbot, answers, tmp_path):
     """Opens real windows, and fails the test if one leaves a widget or a thread behind."""
     from PySide6.QtCore import QEvent
 
-    from pac_gui.window.main import MainWindow
     from pac_model import load
+    from tests.driving import Window
 
     windows, threads = [], threading.active_count()
 
     def make(scene="rectangle", size=(1280, 800), **changes):
         scene = load(scene) if isinstance(scene, str) else scene
-        window = MainWindow(scene.replace(**changes), None, tmp_path / "home")
+        window = Window(scene.replace(**changes), None, tmp_path / "home")
         windows.append(window)
         if size:
             window.resize(*size)

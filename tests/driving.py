@@ -7,8 +7,30 @@ from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from pac_gui.window.main import MainWindow
+from pac_gui.workspace.state import Presentation
+
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+class Window(MainWindow):
+    """The main window, with short ways to what tests often read and set."""
+
+    space = property(lambda self: self.session.workspace)
+    scene = property(lambda self: self.space.scene)
+    run = property(lambda self: self.session.run)
+    background = property(lambda self: self.session.background)
+    stage = property(lambda self: self.board.stage)
+
+    def look(self, **changes):
+        self.session.apply(lambda space: space.looking(**changes))
+
+    def present(self, screen):
+        self.session.set(presentation=Presentation(screen))
+
+    def trigger(self, command):
+        self.menus.actions[command].trigger()
 
 
 class Pointer:

@@ -85,7 +85,7 @@ def random_scene(seed, dims=None, broken=False):
     if not broken:
         return scene
     options = {
-        "learner": str(rng.choice(scene.game.learners)),
+        "learner": str(rng.choice(learners_of(scene))),
         "noise_positive": 0.2,
         "noise_negative": 0.05,
         "test_density": (part(),),
@@ -98,3 +98,7 @@ def random_scene(seed, dims=None, broken=False):
 seeds = st.integers(0, 10**6)
 scenes = seeds.map(random_scene)
 any_scenes = seeds.map(lambda seed: random_scene(seed, broken=True))
+
+
+def learners_of(scene):
+    return [learner.name for learner in scene.concept_class.learners]

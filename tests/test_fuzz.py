@@ -13,7 +13,7 @@ from pac_gui.figures import FIGURES, build, layout
 from pac_gui.lessons import slide
 from pac_gui.sources import open_source
 from pac_model import InputError, Run, Scene, dumps, loads
-from pac_model.scene_file import built_in
+from pac_model.files.scene_file import built_in
 from pac_model.tables import read_table, scene_of_rows
 from tests.model.test_format_1 import FILE
 from tests.model.test_tables import FORMS, SAVED, SUMMARIES, named

@@ -11,8 +11,7 @@ from typing import Any
 import click
 
 import pac_model
-from pac_model.bounds import PROOFS
-from pac_model.files import about, keep_apart, write_csv
+from pac_model.files.disk import about, keep_apart, write_csv
 from pac_model.limits import InputError
 
 from ..export.options import Options, length
@@ -46,7 +45,7 @@ def open_window(source: str | None, present: bool, theme: str | None, **changes:
     """Open the window (the default)."""
     gc.disable()  # nothing that start-up makes is garbage; `launch` turns collection back on
     from ..window.display import require_display
-    from ..window.on_disk import OnDisk
+    from ..workspace.on_disk import OnDisk
 
     file = OnDisk.now(Path(source)) if source and os.path.isfile(source) else None
     found = shared.opened(source, changes)
@@ -70,11 +69,11 @@ def scenes(as_json: bool) -> None:
 
 
 @pac_lab.command()
-@click.argument("concept", type=one_of(*PROOFS))
+@click.argument("concept")
 @shared.chances
 @shared.as_json
 def bound(concept: str, as_json: bool, **given: Any) -> None:
-    """From any two of ε, δ and m, find the third."""
+    """From any two of ε, δ and m, find the third. CONCEPT is a class, such as rectangle."""
     found = pac_model.bound(concept, **given)
     lines = [
         (
@@ -86,7 +85,7 @@ def bound(concept: str, as_json: bool, **given: Any) -> None:
         for name, value in (("ε", found.epsilon), ("δ", found.delta))
     ]
     sizes = {
-        "samples, by the lecture": found.sample_size,
+        "samples, by the lecture" if found.worst_case else "samples": found.sample_size,
         "on the worst density": found.worst_case,
         "for any consistent learner": found.any_consistent,
     }
@@ -105,12 +104,11 @@ def run(source: str, csv: Path | None, as_json: bool, **changes: Any) -> None:
     one = pac_model.Run(scene)
     if csv:
         columns = [*one.points.tolist(), one.labels.astype(int).tolist()]
-        write_csv(csv, [*"xy"[: scene.game.dims], "label"], columns)
+        write_csv(csv, [*"xy"[: scene.domain.dims], "label"], columns)
     fields = one.summary()
     size, learned = fields["sample_size"], fields["hypothesis"] or {}
     edges = [
-        f"{key} = {ends[0]}" if len(ends) == 1 else f"{key} = [{', '.join(ends)}]"
-        for key, ends in place(learned, scene.domain).items()
+        f"{key} = {ends}".replace("'", "") for key, ends in place(learned, scene.domain).items()
     ]
     lines = [
         (

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pac_model.files import about
+from pac_model.files.disk import about
 from pac_model.limits import InputError, choose, typed_number
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ chances = _all(
     ),
     click.option("--delta", type=typed_number, metavar="D", help="The chance of failure allowed."),
     click.option("-m", type=int, help="The number of samples."),
+    click.option("-k", type=int, help="The most intervals in a hypothesis."),
 )
 overrides = _all(
     chances,
@@ -61,11 +62,11 @@ results = _all(
 def opened(source: str | None, changes: dict[str, Any]) -> Scene | Lesson:
     from pac_model.scene import Scene
 
-    from ..sources import built_in, open_source
+    from ..sources import built_in_scene, open_source
 
-    found = built_in("rectangle") if source is None else open_source(source)
+    found = built_in_scene() if source is None else open_source(source)
     given = {k: v for k, v in changes.items() if v is not None}
-    with about(source or "rectangle"):
+    with about(source or "the first scene"):
         if isinstance(found, Scene):
             return found.replace(**given)
         if given:

@@ -15,7 +15,7 @@ from matplotlib.patheffects import Stroke
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
-from pac_model.box import Floats
+from pac_model.arrays import Floats
 
 from ..figures.layout import TICK, TICK_SIZE, Frame
 from ..figures.marks import Dots, Figure, Heat, Line, Mark, Region, Samples

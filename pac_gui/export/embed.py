@@ -4,9 +4,9 @@ import base64
 import re
 import zlib
 
+from pac_model.files.scene_file import dumps
 from pac_model.limits import MAX_FILE_BYTES, InputError
 from pac_model.scene import DEFAULT_LAYERS, Scene
-from pac_model.scene_file import dumps
 
 CARRIERS = (".pdf", ".svg", ".png")
 # One word of ASCII, which all three formats store as it is.

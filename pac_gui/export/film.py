@@ -9,8 +9,9 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 
-from pac_model.failure import curve, film_end
-from pac_model.many import Replay
+from pac_model.failure_curve import curve
+from pac_model.guarantee import film_end
+from pac_model.many_runs import Replay
 from pac_model.run import Run
 from pac_model.scene import Scene
 from pac_model.work import Progress, finish

@@ -13,11 +13,11 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.path import Path as Outline
 from matplotlib.textpath import text_to_path
 
-from pac_model.box import Box
-from pac_model.failure import curve
-from pac_model.files import about
-from pac_model.many import trials
+from pac_model.failure_curve import curve
+from pac_model.files.disk import about
+from pac_model.many_runs import trials
 from pac_model.run import Run
+from pac_model.shapes import Box
 from pac_model.work import Progress
 
 from ..figures import build, layout

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pac_model.box import Floats
+from pac_model.arrays import Floats
 from pac_model.limits import InputError
 
 from ..figures.layout import TICK, Frame
-from ..figures.marks import Dots, Figure, Heat, Line, Mark, Samples, corners
+from ..figures.marks import Dots, Figure, Heat, Line, Mark, Samples
 from ..figures.text import tex
 from ..figures.theme import HATCH_GAP, HATCH_WIDTH, STYLES, Theme, marker_outline
 from .options import PRINT_WEIGHT
@@ -217,7 +217,7 @@ class _Picture:
         body = [rf"\useasboundingbox {page};"]
         if self.theme.name == "dark" and not transparent:
             body.append(rf"\fill[pacPaper] {page};")
-        body += [r"\begin{scope}", rf"\clip {self.path([corners(frame.view)], closed=True)};"]
+        body += [r"\begin{scope}", rf"\clip {self.path(frame.view.outline(), closed=True)};"]
         # Markers on the frame's edge stay whole, so those that come last are not clipped.
         last = max(
             (n for n, mark in enumerate(marks, 1) if not isinstance(mark, Dots | Samples)),

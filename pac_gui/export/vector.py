@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from pac_model.box import Box, Floats
+from pac_model.arrays import Floats
+from pac_model.shapes import Box
 
 from ..figures.density import contours
 from ..figures.layout import Frame, Placed, place_labels

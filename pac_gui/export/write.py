@@ -4,8 +4,8 @@ import io
 from pathlib import Path
 from typing import Any
 
-from pac_model.failure import film_end
-from pac_model.files import about, replacing
+from pac_model.files.disk import about, replacing
+from pac_model.guarantee import film_end
 from pac_model.limits import InputError, check_count
 from pac_model.run import Run
 from pac_model.scene import Scene

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from pac_model.failure import Curve, curve
-from pac_model.many import Trials, trials
+from pac_model.failure_curve import Curve, curve
+from pac_model.many_runs import Trials, trials, trials_here
 from pac_model.run import Run
 from pac_model.scene import Scene
 from pac_model.work import Progress
 
 from . import charts
-from .games import stage
 from .marks import Dots, Figure
+from .stages import stage_of
 
 FAINT_RUNS = 100
 
@@ -19,7 +19,7 @@ def figure(name: str, run: Run, many: Trials | None, failure: Curve | None) -> F
     """None if the figure needs a result that is not there yet."""
     scene = run.scene
     if name == "stage":
-        return stage(run, many.hypotheses if many else None).figure()
+        return stage_of(scene.concept)(run, many.hypotheses if many else ()).figure()
     if name == "runs":
         return charts.runs_chart(many, run) if many else None
     if name == "failure":
@@ -36,7 +36,11 @@ def complete(name: str, run: Run, runs: int = 1000, progress: Progress | None = 
     """A still picture under the scene's title, with all that it needs computed now."""
     scene = run.scene
     count = runs_needed(name, scene, runs)
-    many = trials(scene, count, progress=progress) if count else None
+    many: Trials | None
+    if count > FAINT_RUNS:
+        many = trials(scene, count, progress=progress)
+    else:  # the window asks for these too
+        many = trials_here(scene, count) if count else None
     made = figure(name, run, many, curve(scene, progress=progress) if name == "failure" else None)
     assert made
     marks = [mark for mark in made.marks if not (isinstance(mark, Dots) and mark.role == "newest")]

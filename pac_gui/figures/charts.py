@@ -6,16 +6,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from pac_model.box import Box, Floats, Ints
-from pac_model.failure import Curve, horizon
-from pac_model.guarantee import guarantee
+from pac_model.arrays import Floats, Ints
+from pac_model.failure_curve import Curve
+from pac_model.guarantee import UNBOUNDED_REACH, guarantee, horizon
 from pac_model.limits import MAX_COUNT, TIE
-from pac_model.many import Trials
+from pac_model.many_runs import Trials
 from pac_model.run import Run
 from pac_model.scene import Scene
+from pac_model.shapes import Box
 
-from .games import STAGES
 from .marks import Axis, Dots, Figure, Label, Line, Mark, Region, Spot, boxes, segment
+from .stages import stage_of
 from .text import count, number, percent, verdict
 
 SAMPLES = Axis("samples m", whole=True)
@@ -30,7 +31,7 @@ def _round_up(value: float) -> float:
 
 def reach(scene: Scene, size: int | None) -> int:
     """The end of an axis of m: past this bound, and doubled until it holds the scene's m."""
-    end = max(int(_round_up(1.1 * size)), 10) if size else horizon(scene)
+    end = max(int(_round_up(1.1 * size)), 10) if size else horizon(scene.replace(m=0))
     while end < scene.m:
         end *= 2
     return min(end, MAX_COUNT)
@@ -53,12 +54,11 @@ def error_chart(run: Run) -> Figure:
     scene, (ms, errors) = run.scene, run.history
     promise, epsilon = guarantee(scene), scene.epsilon
     # The bound for any consistent learner is so far off that the curve would be lost beside it.
-    end, size = (
-        reach(scene, promise.sample_size if promise.by_strips else None),
-        promise.sample_size,
-    )
+    size = promise.sample_size
+    unproved = None if scene.concept_class.strip_proof else UNBOUNDED_REACH // 2
+    end = reach(scene, size if promise.by_strips else unproved)
     top = _round_up(max(float(errors.max()), 1.6 * epsilon, 1e-9) * 1.04)
-    if scene.game.by_extremes(scene.learner):
+    if run.learner.from_extremes:
         path = np.array([np.repeat(ms, 2)[1:], np.repeat(errors, 2)[:-1]])
     else:
         path = np.array([ms, errors])
@@ -130,12 +130,31 @@ def runs_chart(trials: Trials, run: Run) -> Figure:
     )
 
 
+def _part_of_epsilon(scene: Scene) -> str:
+    """What follows ε in the mass of one strip."""
+    proof = scene.concept_class.strip_proof
+    return f"/{proof.split}" if proof and proof.split > 1 else ""
+
+
+def _links(scene: Scene, *, every_link: bool) -> list[tuple[str, str, str, float, int]]:
+    """Each link to draw: its role, its label, and where along and beside it the label goes."""
+    strips, part = len(scene.concept_class.sides), _part_of_epsilon(scene)
+    epsilon = "ε(1−η)" if scene.noisy else "ε"
+    links = [
+        ("exponential", "bound", f"${strips}e^{{−{epsilon}m{part}}}$", 0.15, 1),
+        ("worst_case", "worst", "worst density", 0.8, 1),
+        ("union", "union", f"${strips}(1 − {epsilon}{part})^m$", 0.5, 1),
+        ("strip_missed", "missed", f"{stage_of(scene.concept).strip_noun} missed", 0.95, -1),
+    ]
+    return links if every_link else links[:2]
+
+
 @lru_cache(maxsize=2)
 def failure_chart(curve: Curve, *, every_link: bool) -> Figure:
     scene = curve.scene
-    stage, epsilon = STAGES[scene.concept], "ε(1−η)" if scene.noisy else "ε"
-    formulas = [formula.replace("ε", epsilon) for formula in stage.chain_labels]
     end, level = int(curve.m[-1]), math.log10(scene.delta)
+    if curve.needed and not scene.concept_class.strip_proof:  # its bound is far past the fall
+        end = min(end, int(_round_up(3 * curve.needed)))
     view = Box((0, math.floor(level) - 1), (end, 0.12))
 
     def path(ms: Ints, chances: Floats) -> Floats:
@@ -163,15 +182,7 @@ def failure_chart(curve: Curve, *, every_link: bool) -> Figure:
     else:
         labels.append(Label("curve", name, _along(truth, view, 0.8, -1), shy=True))
 
-    links = [
-        ("exponential", "bound", formulas[2], 0.15, 1),
-        ("worst_case", "worst", "worst density", 0.8, 1),
-    ]
-    if every_link:
-        links += [
-            ("union", "union", formulas[1], 0.5, 1),
-            ("strip_missed", "missed", formulas[0], 0.95, -1),
-        ]
+    links = _links(scene, every_link=every_link)
     for link, role, text, start, way in links:
         if (chances := curve.links[link]) is not None:
             line = path(thinned(len(chances)), chances[thinned(len(chances))])
@@ -210,7 +221,7 @@ def at_m(chart: Figure, m: int) -> Figure:
 
 def sample_size_chart(scene: Scene) -> Figure:
     """The lecture's m against 1/ε: straight lines, only a little steeper for each smaller δ."""
-    proof, end = scene.game.proof, _round_up(4 / scene.epsilon)
+    proof, end = scene.concept_class.proof, _round_up(4 / scene.epsilon)
     inverse = np.linspace(2, end, 40)
     deltas = (scene.delta, scene.delta / 10, scene.delta / 100)
     paths = [
@@ -225,19 +236,21 @@ def sample_size_chart(scene: Scene) -> Figure:
         labels.append(Label(role, f"$δ$ = {number(delta)}", spots, shy=True))
     x, size = 1 / scene.epsilon, proof.sample_size(scene.epsilon, scene.delta)
     marks.append(Dots("now", np.array([[x], [float(size)]]), 1.3))
-    words = f"The lecture's sample size grows in step with 1/ε, and is {count(size)} here."
-    if guarantee(scene).kind != "lecture":
+    name = "The lecture's sample size" if scene.concept_class.strip_proof else "The sample size"
+    words = f"{name} grows in step with 1/ε, and is {count(size)} here."
+    if guarantee(scene).kind != ("lecture" if scene.concept_class.strip_proof else "consistent"):
         labels.append(Label("limit", "does not cover this scene", [(*view.at(0, 1), 1, -1)]))
-        words = "The lecture's sample size against 1/ε, which does not cover this scene."
+        words = f"{name} against 1/ε, which does not cover this scene."
     else:
         labels.append(Label("curve", count(size), [(x, size, 1, -1), (x, size, 1, 0)]))
     return Figure(view, marks, labels, x=Axis("1/ε"), y=SAMPLES, description=words)
 
 
 def inequality_chart(scene: Scene) -> Figure:
-    x, used = np.linspace(-2, 1.5, 141), -scene.epsilon / scene.game.proof.split
+    proof = scene.concept_class.strip_proof
+    x, used = np.linspace(-2, 1.5, 141), -scene.epsilon / (proof.split if proof else 1)
     view = Box((-2, -1), (1.5, 4))
-    name = "$x = −ε$" if scene.game.proof.split == 1 else f"$x = −ε/{scene.game.proof.split}$"
+    name = f"$x = −ε{_part_of_epsilon(scene)}$"
     marks: list[Mark] = [
         Line("edge", [np.array([[-2, 1.5], [0, 0]]), np.array([[0, 0], [-1, 4]])]),
         Line("bound", [np.array([x, np.exp(x)])]),

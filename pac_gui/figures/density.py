@@ -4,10 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from pac_model.box import Box, Floats
+from pac_model.arrays import Floats
 from pac_model.densities import Mixture
 from pac_model.densities.blur import Blur
-from pac_model.paint import headroom
+from pac_model.densities.paint import headroom
+from pac_model.shapes import Box
 
 from .marks import Dots, Heat, Line, Mark, Region
 

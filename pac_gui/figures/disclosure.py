@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pac_model.box import Floats
+from pac_model.arrays import Floats
 from pac_model.run import Run
 from pac_model.scene import Scene
 
@@ -35,7 +35,7 @@ def rows_note(scenes: Iterable[Scene]) -> str:
         drawn = _drawn(build.complete("stage", run))[: len(table)]
         places = drawn[0] + 1j * drawn[-1]
         rows.update(places[np.isin(places, table[0] + 1j * table[-1])].tolist())
-        samples += int(view.contains(run.shared_points).sum()) * ("samples" in scene.layers)
+        samples += int(view.contains(run.tally.points).sum()) * ("samples" in scene.layers)
     if not rows:
         return "It shows no row of the table." if tables else ""
     shown = f"{plural(len(rows), 'distinct row')} of the table"

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pac_model.box import Box, Floats, Point
-from pac_model.edits import moved
+from pac_model.arrays import Floats, Point
+from pac_model.shapes import Box
 
 from .marks import Axis, Figure, Label, Line
 from .text import label_width, plain_width, power_of_ten, wrap
@@ -215,7 +215,7 @@ def _candidates(options: Iterator[Box], frame: Frame) -> Iterator[Box]:
         yield first
         yield from options
         for dx, dy in _SPIRAL:
-            yield moved(first, (dx * frame.em, dy * frame.em), frame.box)
+            yield first.moved((dx * frame.em, dy * frame.em), frame.box)
 
 
 def _obstacles(figure: Figure, frame: Frame) -> Floats:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pac_model.box import Box, Flags, Floats
+from pac_model.arrays import Flags, Floats
+from pac_model.shapes import Box
 
 #: x and y, then the direction (each of −1, 0, 1) in which a label lies from that point.
 Spot = tuple[float, ...]
@@ -40,15 +41,14 @@ class Dots:
 class Samples:
     """Marks with the same `key` share their first points, so a renderer may keep what it drew.
 
-    If `positive_in` is given, a sample is positive just when it is in that box and not the hole.
+    If `positive_in` is given, a sample is positive just when it is within those rings.
     """
 
     x: Floats
     y: Floats
     labels: Flags
     key: Hashable
-    positive_in: Box | None = None
-    hole: Box | None = None
+    positive_in: Sequence[Floats] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,16 +102,11 @@ class Figure:
     def border(self) -> Line:
         """The whole frame if it is boxed, or else the lines of the axes."""
         order = [3, 0, 1, 2, 3] if self.boxed else [0, 1] if self.y.hidden else [3, 0, 1]
-        return Line("axis", [corners(self.view)[:, order]])
-
-
-def corners(box: Box) -> Floats:
-    (x0, x1), (y0, y1) = box.ranges
-    return np.array([[x0, x1, x1, x0], [y0, y0, y1, y1]])
+        return Line("axis", [self.view.outline()[0][:, order]])
 
 
 def boxes(role: str, *some: Box | None) -> Region:
-    return Region(role, [corners(box) for box in some if box])
+    return Region(role, [box.outline()[0] for box in some if box])
 
 
 def segment(role: str, x0: float, y0: float, x1: float, y1: float) -> Line:

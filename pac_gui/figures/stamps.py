@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pac_model.box import Ints
+from pac_model.arrays import Ints
 
 from .theme import STYLES, Theme
 

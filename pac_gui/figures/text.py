@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pac_model.box import Box
 from pac_model.error import fails
+from pac_model.guarantee import Guarantee
 from pac_model.limits import TIE
+from pac_model.shapes import Box
 
 _NAMES = {"ε": "varepsilon", "δ": "delta", "η": "eta", "ℓ": "ell", "≥": "geq"}
 _TEX = str.maketrans({symbol: f"\\{name} " for symbol, name in _NAMES.items()} | {"−": "-"})
@@ -37,12 +38,15 @@ def coordinate(value: float, span: float, digits: int = 6) -> str:
     return np.format_float_positional(value, digits + extra, fractional=False, trim="-")
 
 
-def place(keys: dict[str, Any], domain: Box, digits: int = 6) -> dict[str, list[str]]:
-    """The coordinates under each key of a target or hypothesis."""
-    return {
-        key: [coordinate(v, domain.size[key == "y"], digits) for v in np.ravel(values).tolist()]
-        for key, values in keys.items()
-    }
+def place(keys: dict[str, Any], domain: Box, digits: int = 6) -> dict[str, Any]:
+    """The keys of a target or hypothesis, with each coordinate as text."""
+
+    def shown(value: Any, span: float) -> Any:
+        if isinstance(value, list):
+            return [shown(each, span) for each in value]
+        return coordinate(value, span, digits)
+
+    return {key: shown(value, domain.size[key == "y"]) for key, value in keys.items()}
 
 
 def share(value: float, digits: int = 3) -> str:
@@ -82,6 +86,16 @@ def count(value: int) -> str:
 
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def bound_formula(promise: Guarantee) -> str:
+    """The sample size that covers a scene, as a label's mathematics; empty if none does."""
+    if not promise.formula:
+        return ""
+    factor, log, top, bottom, strict = promise.formula
+    epsilon = "ε(1−η)" if promise.kind == "noisy" else "ε"
+    sign = ">" if strict else "≥"
+    return rf"m {sign} \frac{{{factor}}}{{{epsilon}}} {log} \frac{{{top}}}{{{bottom}}}"
 
 
 def tex(maths: str) -> str:

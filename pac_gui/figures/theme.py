@@ -77,6 +77,7 @@ STYLES = {
     "test right": Style("muted", fill="muted", opacity=0.55, size=0.24),
     "test wrong": Style("error", 0.13, marker="x", size=0.62),
     "handle": Style("ink", 0.11, fill="paper", marker="s", size=0.72),
+    "chosen handle": Style("ink", 0.11, fill="ink", marker="s", size=0.72),
     "grip": Style("other", 0.13, fill="paper", size=0.9),
     "outline": Style("other", 0.09, DASHED),
     "curve": Style("learned", 0.17),

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from pac_model import scene_file
-from pac_model.files import about
-from pac_model.keys import Keys
+from pac_model.files import scene_file
+from pac_model.files.disk import about
 from pac_model.limits import InputError, check_count, choose, label, one_line
-from pac_model.many import trials
+from pac_model.many_runs import trials_here
 from pac_model.scene import Scene
+from pac_model.toml_table import TomlTable
 
 from ..figures import FIGURES, formula
 from . import numbers
@@ -40,7 +40,7 @@ class Action:
             return shown, min(0.4, 5 / len(shown))
         if self.kind == "resample":
             return [scene.replace(run=scene.next_run(k)) for k in range(1, self.amount + 1)], 0.9
-        failed = trials(scene, 1000 if scene.m <= 2000 else 20).next_failed(scene.run)
+        failed = trials_here(scene, 1000 if scene.m <= 2000 else 20).next_failed(scene.run)
         return [scene if failed is None else scene.replace(run=failed)], 0.0
 
 
@@ -76,7 +76,7 @@ class Lesson:
     files: tuple[Path, ...] = ()
 
 
-def from_keys(keys: Keys, folder: Path) -> Lesson:
+def from_toml(keys: TomlTable, folder: Path) -> Lesson:
     """Scene files that steps name are looked for in `folder`."""
     keys.allow("format", "title", "step")
     if keys.format != 1:
@@ -89,13 +89,13 @@ def from_keys(keys: Keys, folder: Path) -> Lesson:
         with about(
             f"step {number}" + (f" ({one_line(title[:60])})" if isinstance(title, str) else "")
         ):
-            steps.append(_step(Keys(table.values), steps[-1] if steps else None, folder))
+            steps.append(_step(TomlTable(table.values), steps[-1] if steps else None, folder))
     named = dict.fromkeys(folder / table.text("scene") for table in tables)
     files = tuple(filter(os.path.isfile, named))
     return Lesson(label("title", keys.text("title")), tuple(steps), files)
 
 
-def _step(keys: Keys, before: Step | None, folder: Path) -> Step:
+def _step(keys: TomlTable, before: Step | None, folder: Path) -> Step:
     keys.allow("title", "text", "math", "numbers", "scene", "set", "figures", *ACTIONS)
     text, lines, math = keys.text("text"), keys.texts("numbers"), keys.texts("math")
     check_count("the length of text and numbers", len(text) + sum(map(len, lines)), most=MOST_TEXT)
@@ -118,22 +118,24 @@ def _step(keys: Keys, before: Step | None, folder: Path) -> Step:
     return Step(_scene(keys, before, folder), words, tuple(figures), _action(keys))
 
 
-def _scene(keys: Keys, before: Step | None, folder: Path) -> Scene:
+def _scene(keys: TomlTable, before: Step | None, folder: Path) -> Scene:
     name, changes = keys.text("scene"), keys.table("set").values
     if name:
         scene = scene_file.load(folder / name if os.path.isfile(folder / name) else name)
     elif "concept" in changes:
-        return scene_file.from_keys(Keys(changes))
+        return scene_file.from_toml(TomlTable(changes))
     elif before:
         scene = before.outcome
     else:
         raise InputError("scene is missing; the first step needs a built-in scene or a scene file")
     if not changes:
         return scene
-    return scene_file.from_keys(Keys(Keys.parse(scene_file.dumps(scene)).values | changes))
+    return scene_file.from_toml(
+        TomlTable(TomlTable.parse(scene_file.dumps(scene)).values | changes)
+    )
 
 
-def _action(keys: Keys) -> Action | None:
+def _action(keys: TomlTable) -> Action | None:
     given = [kind for kind in ACTIONS if kind in keys]
     if len(given) > 1:
         raise InputError(f"a step has at most one action, not {' and '.join(given)}")

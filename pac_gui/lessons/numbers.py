@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pac_model.failure import Curve
+from pac_model.failure_curve import Curve
 from pac_model.guarantee import LINKS, guarantee, probabilities
 from pac_model.limits import choose
-from pac_model.many import Trials
+from pac_model.many_runs import Trials
 from pac_model.run import Run
 
 from ..figures.text import chance, count, number, share, verdict

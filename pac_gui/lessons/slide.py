@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from pac_model.box import Box
+from pac_model.shapes import Box
 
 from ..figures.formula import formula
 from ..figures.text import wrap

@@ -8,20 +8,19 @@ from collections.abc import Hashable
 
 import numpy as np
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QImage, QPainter, QPixmap, QRegion
+from PySide6.QtGui import QImage, QRegion
 
-from pac_model.box import Box
+from pac_model.shapes import Box
 
 from ..figures import stamps
-from ..figures.layout import Frame
 from ..figures.marks import Samples, marker_scale
-from ..figures.stage import CROWD
-from .painting import Brushes, as_image, rectangle
+from ..figures.stages.stage import CROWD
+from .painting import Brushes, as_image, polygon, rectangle
 
 STRETCH = 1 << 16
 
 
-class SampleLayer:
+class Crowd:
     def __init__(self) -> None:
         self._key: Hashable = None
         self._reset()
@@ -29,49 +28,35 @@ class SampleLayer:
     def _reset(self) -> None:
         self._read = self._visible = self._stamped = self._arm = 0
         self._indices = np.empty(0, dtype=np.int64)  # of the visible samples, while they are few
-        self._pictures: list[stamps.Pixels] = []
-        self._ground, self._inside = QPixmap(), QRegion()
-        self._ground_key: Hashable = None
+        #: The crowd by the role of its marker, or under "" where labels do not follow a shape.
+        self._pictures: dict[str, stamps.Pixels] = {}
 
-    def _catch_up(self, samples: Samples, brushes: Brushes) -> bool:
-        """Read the samples that are new, and say whether those in view are a crowd."""
+    def draw(self, samples: Samples, brushes: Brushes) -> None:
         key = samples.key, brushes.frame, brushes.theme, brushes.ratio
         if key != self._key or len(samples.x) < self._read:
             self._key = key
             self._reset()
         self._count_new(samples, brushes.frame.view)
-        return self._visible > CROWD
-
-    def ground(self, samples: Samples, brushes: Brushes, backdrop: QPixmap) -> QPixmap:
-        """The backdrop with any crowd on it. A drag repaints only the slivers that change sides."""
-        if not self._catch_up(samples, brushes):
-            return backdrop
-        self._stamp_new(samples, brushes)
-        frame, key = brushes.frame, (backdrop.cacheKey(), self._stamped)
-        inside = _region(samples.positive_in, frame).subtracted(_region(samples.hole, frame))
-        changed = inside.xored(self._inside)
-        if key != self._ground_key:
-            self._ground, changed = backdrop.copy(), QRegion(rectangle(frame.box).toAlignedRect())
-        self._ground_key, self._inside = key, inside
-        corner = QPoint(round(frame.box.lo[0]), round(frame.box.lo[1]))
-        clips = changed.subtracted(inside), changed.intersected(inside)
-        with QPainter(self._ground) as painter:
-            for pixels, clip in zip(self._pictures, clips, strict=False):
-                image = as_image(pixels, QImage.Format.Format_ARGB32_Premultiplied)
-                image.setDevicePixelRatio(brushes.ratio)
-                painter.setClipRegion(clip)
-                painter.drawPixmap(0, 0, backdrop)
-                painter.drawImage(corner, image)
-        return self._ground
-
-    def draw(self, samples: Samples, brushes: Brushes) -> None:
-        """Draw the samples as sprites, unless they are a crowd and so part of the ground."""
-        if self._catch_up(samples, brushes):
+        if self._visible > CROWD:
+            self._stamp_new(samples, brushes)
+            self._draw_pictures(samples, brushes)
             return
         page = brushes.frame.to_page(samples.x[self._indices], samples.y[self._indices])
         labels, scale = samples.labels[self._indices], marker_scale(self._visible)
         brushes.markers("negative", page.compress(~labels, axis=1), scale)
         brushes.markers("positive", page.compress(labels, axis=1), scale)
+
+    def _draw_pictures(self, samples: Samples, brushes: Brushes) -> None:
+        frame, painter, inside = brushes.frame, brushes.painter, QRegion()
+        for ring in samples.positive_in or ():
+            inside ^= QRegion(polygon(frame.trace(ring)).toPolygon())
+        whole = QRegion(rectangle(frame.box).toAlignedRect())
+        corner = QPoint(round(frame.box.lo[0]), round(frame.box.lo[1]))
+        for role, pixels in self._pictures.items():
+            image = as_image(pixels, QImage.Format.Format_ARGB32_Premultiplied)
+            image.setDevicePixelRatio(brushes.ratio)
+            painter.setClipRegion(whole & inside if role == "positive" else whole - inside)
+            painter.drawImage(corner, image)
 
     def _count_new(self, samples: Samples, view: Box) -> None:
         for start in range(self._read, len(samples.x), STRETCH):
@@ -87,8 +72,8 @@ class SampleLayer:
         width, height = (int(side * ratio) + 1 for side in frame.box.size)
         arm = stamps.arm_length(self._visible, width * height)
         if not self._pictures or arm != self._arm:
-            count = 2 if samples.positive_in else 1
-            self._pictures = [np.zeros((height, width), dtype=np.uint32) for _ in range(count)]
+            roles = ("negative", "positive") if samples.positive_in else ("",)
+            self._pictures = {role: np.zeros((height, width), dtype=np.uint32) for role in roles}
             self._arm, self._stamped = arm, 0
         for start in range(self._stamped, len(samples.x), STRETCH):
             some = slice(start, start + STRETCH)
@@ -96,15 +81,8 @@ class SampleLayer:
             seen = frame.view.contains(points)
             page = frame.to_page(*points.compress(seen, axis=1)) - frame.box.array[0]
             pixels, labels = (page * ratio).astype(np.int64), samples.labels[some].compress(seen)
-            for positive in (False, True):
-                own = pixels if samples.positive_in else pixels.compress(labels == positive, axis=1)
-                role = "positive" if positive else "negative"
-                stamps.stamp(self._pictures[-positive], own[0], own[1], arm, role, brushes.theme)
+            for role, label in (("negative", False), ("positive", True)):
+                x, y = pixels if samples.positive_in else pixels.compress(labels == label, axis=1)
+                picture = self._pictures[role if samples.positive_in else ""]
+                stamps.stamp(picture, x, y, arm, role, brushes.theme)
         self._stamped = len(samples.x)
-
-
-def _region(box: Box | None, frame: Frame) -> QRegion:
-    if box is None:
-        return QRegion()
-    corners = frame.trace(box.array[:, :, 0].T)
-    return QRegion(rectangle(Box.of(*corners.round())).toRect())

@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -101,11 +101,6 @@ def label_picture(text: str, size: float, colour: str, paper: str, ratio: float)
         painter.strokePath(path, QPen(halo, 0.26 * size, j=Qt.PenJoinStyle.RoundJoin))
         painter.fillPath(path, QColor(colour))
     return pixmap
-
-
-def draw_centred(painter: QPainter, pixmap: QPixmap, x: float, y: float) -> None:
-    size = pixmap.deviceIndependentSize()
-    painter.drawPixmap(QPointF(round(x - size.width() / 2), round(y - size.height() / 2)), pixmap)
 
 
 @lru_cache(maxsize=32)

@@ -10,7 +10,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from pac_model.box import Box, Floats
+from pac_model.arrays import Floats
+from pac_model.shapes import Box
 
 from ..figures.layout import Frame
 from ..figures.marks import Dots, Heat, Line, Region
@@ -83,12 +84,12 @@ def _dashes(style: Style, theme: Theme, width: int, ratio: float) -> tuple[QBrus
     return QBrush(tiles[0]), QBrush(tiles[1])
 
 
-def _polygon(points: Floats) -> QPolygonF:
+def polygon(points: Floats) -> QPolygonF:
     if points.shape[1] <= 4:
         return QPolygonF([QPointF(x, y) for x, y in points.T.tolist()])
-    polygon: QPolygonF = pg.functions.create_qpolygonf(points.shape[1])
-    pg.functions.ndarray_from_qpolygonf(polygon)[:] = points.T
-    return polygon
+    made: QPolygonF = pg.functions.create_qpolygonf(points.shape[1])
+    pg.functions.ndarray_from_qpolygonf(made)[:] = points.T
+    return made
 
 
 @lru_cache(maxsize=256)
@@ -105,7 +106,7 @@ def _sprite(style: Style, theme: Theme, em: float, ratio: float) -> QPixmap:
         if style.marker == "o":
             painter.drawEllipse(QPointF(0, 0), size / 2, size / 2)
         for stroke in marker_outline(style.marker) if style.marker != "o" else ():
-            points = _polygon(np.array(stroke).T * [[size], [-size]])
+            points = polygon(np.array(stroke).T * [[size], [-size]])
             (painter.drawPolygon if len(stroke) > 2 else painter.drawPolyline)(points)
     return pixmap
 
@@ -134,7 +135,7 @@ class Brushes:
         if style.fill:
             path = QPainterPath()
             for ring in rings:
-                path.addPolygon(_polygon(ring))
+                path.addPolygon(polygon(ring))
                 path.closeSubpath()
             # Upright edges need no smoothing, and are much quicker without.
             self.painter.setRenderHint(SMOOTH, rings[0].shape[1] > 4)
@@ -152,7 +153,7 @@ class Brushes:
             painter.setRenderHint(SMOOTH)
             painter.setPen(_pen(style, self.theme, self.frame.em))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            (painter.drawPolygon if closed else painter.drawPolyline)(_polygon(path))
+            (painter.drawPolygon if closed else painter.drawPolyline)(polygon(path))
 
     def _rule(self, style: Style, corners: Floats) -> None:
         """Upright lines as bars of whole pixels: crisp, and far quicker than a dashed pen."""

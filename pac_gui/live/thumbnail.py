@@ -2,8 +2,8 @@
 
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
-from pac_model.box import Box
 from pac_model.densities import Mixture, Part
+from pac_model.shapes import Box
 
 from ..figures import density
 from ..figures.layout import Frame

@@ -1,21 +1,30 @@
-"""A widget that shows any Figure: pyqtgraph's view box and axes, and one item for all the marks."""
+"""A widget that shows any Figure: pyqtgraph's view box and axes, with an item for each mark."""
 
-from collections.abc import Sequence
+from collections import Counter
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap
-from PySide6.QtWidgets import QGraphicsView, QWidget
+from PySide6.QtGui import QColor, QPixmap, QPixmapCache
+from PySide6.QtWidgets import (
+    QGraphicsItem,
+    QGraphicsPixmapItem,
+    QGraphicsRectItem,
+    QGraphicsScene,
+    QGraphicsSimpleTextItem,
+    QGraphicsView,
+    QWidget,
+)
 
 from ..figures import layout
 from ..figures.layout import TICK, TICK_SIZE, Frame
-from ..figures.marks import Dots, Figure, Mark, Samples
+from ..figures.marks import Figure, Samples
 from ..figures.theme import STYLES, Theme
-from .changes import changed_area
-from .crowd import SampleLayer
-from .lettering import blank, draw_centred, font, label_picture
-from .painting import Brushes, rectangle
+from .items import MarkItem, SamplesItem, is_blank
+from .lettering import font, label_picture
+from .painting import rectangle
+
+CACHE_KILOBYTES = 128_000  # room for a few backdrops on the largest screens
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
@@ -27,113 +36,50 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         return QRectF(-4 * height, -2, width + 8 * height, 2 * height)
 
 
-class _Marks(pg.GraphicsObject):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__()
-        self.figure: Figure | None = None
-        self.frame: Frame | None = None
-        self.theme, self.faded = Theme("light"), False
-        self.labels: list[layout.Placed] = []
-        self._samples = SampleLayer()
-        self._backdrop: tuple[Sequence[Mark], Any, QPixmap] | None = None
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, 20_000, 20_000)
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        figure, frame, theme = self.figure, self.frame, self.theme
-        if not (figure and frame):
-            painter.fillRect(self.boundingRect(), QColor(theme["paper"]))
-            return
-        ratio, box = painter.device().devicePixelRatioF(), rectangle(frame.box)
-        brushes, ground = Brushes(painter, frame, theme, ratio), self._under(figure, frame, ratio)
-        for mark in figure.marks:
-            if isinstance(mark, Samples):
-                ground = self._samples.ground(mark, brushes, ground)
-        painter.drawPixmap(0, 0, ground)
-        self._draw(figure.marks, brushes)
-        for label, place in self.labels:
-            colours = theme[STYLES[label.role].stroke], theme["paper"]
-            picture = label_picture(label.text, label.size * frame.em, *colours, ratio)
-            draw_centred(painter, picture, *place.centre)
-        if self.faded:
-            veil = QColor(theme["paper"])
-            veil.setAlphaF(0.72)
-            painter.fillRect(box.adjusted(1, -frame.em / 2, frame.em / 2, 0), veil)
-
-    def _draw(self, marks: Sequence[Mark], brushes: Brushes) -> None:
-        window = rectangle(brushes.frame.box).toRect().adjusted(-1, -1, 1, 1)
-        for mark in marks:
-            # Markers on the frame's edge stay whole.
-            brushes.painter.setClipRect(
-                window.adjusted(-99, -99, 99, 99) if isinstance(mark, Dots | Samples) else window
-            )
-            if isinstance(mark, Samples):
-                self._samples.draw(mark, brushes)
-            else:
-                brushes.draw(mark)
-        brushes.painter.setClipping(False)
-
-    def _under(self, figure: Figure, frame: Frame, ratio: float) -> QPixmap:
-        """The paper, the backdrop and the captions, which are kept between frames."""
-        key, kept = (frame, self.theme, ratio), self._backdrop
-        if kept and kept[0] is figure.backdrop and kept[1] == key:
-            return kept[2]
-        pixmap = blank(frame.page[0] + 1, frame.page[1] + 1, ratio, self.theme["paper"])
-        with QPainter(pixmap) as painter:
-            self._draw(
-                [*figure.backdrop, figure.border()], Brushes(painter, frame, self.theme, ratio)
-            )
-            for caption in frame.captions:
-                painter.save()
-                painter.translate(caption.x, caption.y)
-                painter.rotate(0 if caption.upright else -90)
-                painter.setFont(font(caption.size * frame.em))
-                painter.setPen(QColor(self.theme[caption.colour]))
-                painter.drawText(
-                    QRectF(-5000, -500, 10_000, 1000), Qt.AlignmentFlag.AlignCenter, caption.text
-                )
-                painter.restore()
-        self._backdrop = figure.backdrop, key, pixmap
-        return pixmap
-
-
 class FigureView(pg.GraphicsView):  # type: ignore[misc]
+    figure: Figure | None = None
+    frame: Frame | None = None
+    theme = Theme("")
+
     def __init__(self, parent: QWidget | None = None, em: float = 12.0) -> None:
-        self._marks: _Marks | None = None
         super().__init__(parent, background=None)
+        QPixmapCache.setCacheLimit(CACHE_KILOBYTES)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
-        self.em, self._axes_key = em, object()
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
         self.setInteractive(False)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
-        self._marks = _Marks()
-        self._box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
-        self._axes = _Axis("bottom"), _Axis("left")
-        for item in (self._marks, self._box, *self._axes):
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.em, self._axes_key = em, object()
+        self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)
+        self._axes, self._veil = (_Axis("bottom"), _Axis("left")), QGraphicsRectItem()
+        for item in (self.box, *self._axes, self._veil):
             self.addItem(item)
-        self._marks.setZValue(-200)
         for axis in self._axes:
-            axis.linkToView(self._box)
+            axis.linkToView(self.box)
+        self._veil.setPen(Qt.PenStyle.NoPen)
+        self._veil.setZValue(2)
+        self._veil.hide()
+        #: By role, by whether it is in the backdrop, and by how many such came before it.
+        self.marks: dict[tuple[str, bool, int], MarkItem] = {}
+        self._labels: list[QGraphicsPixmapItem] = []
+        self._captions: list[QGraphicsSimpleTextItem] = []
+        self.set_theme(Theme("light"))
 
     @property
-    def marks(self) -> _Marks:
-        assert self._marks
-        return self._marks
-
-    @property
-    def figure(self) -> Figure | None:
-        return self.marks.figure
-
-    @property
-    def frame(self) -> Frame | None:
-        return self.marks.frame
+    def faded(self) -> bool:
+        return self._veil.isVisible()
 
     def set_theme(self, theme: Theme) -> None:
-        self.marks.theme = theme
+        if theme == self.theme:
+            return
+        self.theme, veil = theme, QColor(theme["paper"])
+        self.setBackground(theme["paper"])
+        veil.setAlphaF(0.72)
+        self._veil.setBrush(veil)
         self._arrange()
 
     def set_em(self, em: float) -> None:
@@ -141,17 +87,15 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self._arrange()
 
     def show_figure(self, figure: Figure | None) -> None:
-        old, self.marks.figure = None if self.marks.faded else self.figure, figure
-        self.marks.faded = False
+        self.figure = figure
+        self._veil.hide()
         self.setAccessibleDescription(figure.description if figure else "")
-        self._arrange(old)
+        self._arrange()
 
     def fade(self) -> None:
         """Mark what is on show as out of date."""
-        if not self.marks.faded:
-            self.marks.faded = True
-            self.setAccessibleDescription("Updating")
-            self.viewport().update()
+        self._veil.show()
+        self.setAccessibleDescription("Updating")
 
     def data_at(self, position: QPointF) -> tuple[float, float]:
         assert self.frame
@@ -159,31 +103,76 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
-        if self._marks:
+        if self.figure:
             self._arrange()
 
-    def _arrange(self, old: Figure | None = None) -> None:
-        figure, theme = self.figure, self.marks.theme
-        frame = (
-            layout.frame(figure, self.width(), max(self.height(), 1), self.em) if figure else None
-        )
-        before, self.marks.frame = self.marks.labels, frame
-        self.marks.labels = layout.place_labels(figure, frame) if figure and frame else []
-        settled = (frame, theme) == self._axes_key
-        area = None
-        if settled and old and figure and frame:
-            area = changed_area(old, figure, before + self.marks.labels, frame)
-        self.viewport().update(rectangle(area).toAlignedRect() if area else self.viewport().rect())
-        if settled:
-            return
-        self._axes_key = frame, theme
-        for axis in self._axes:
-            axis.setVisible(frame is not None)
-        if not (figure and frame):
-            return
-        box, em = rectangle(frame.box), frame.em
-        self._box.setGeometry(box)
-        self._box.setRange(xRange=frame.view.ranges[0], yRange=frame.view.ranges[1], padding=0)
+    def _arrange(self) -> None:
+        figure = self.figure
+        size = self.width(), max(self.height(), 1)
+        self.frame = frame = layout.frame(figure, *size, self.em) if figure else None
+        if (frame, self.theme) != self._axes_key:
+            self._axes_key = frame, self.theme
+            for item in (self.box, *self._axes):
+                item.setVisible(frame is not None)
+            self._show_captions(frame.captions if frame else ())
+            if figure and frame:
+                self._show_axes(figure, frame)
+        if figure and frame:
+            self._show_marks(figure, frame)
+        self._show_labels(layout.place_labels(figure, frame) if figure and frame else [])
+
+    def _show_marks(self, figure: Figure, frame: Frame) -> None:
+        old, self.marks, seen = self.marks, {}, Counter[tuple[str, bool]]()
+        for depth, mark in enumerate([*figure.backdrop, figure.border(), *figure.marks]):
+            if is_blank(mark):
+                continue
+            kind = getattr(mark, "role", type(mark).__name__), depth < len(figure.backdrop)
+            key, seen[kind] = (*kind, seen[kind]), seen[kind] + 1
+            if not (item := old.pop(key, None)):
+                item = SamplesItem() if isinstance(mark, Samples) else MarkItem()
+                if kind[1]:
+                    item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+                self.box.addItem(item)
+            item.setZValue(depth)
+            item.show_mark(mark, frame, self.theme)
+            self.marks[key] = item
+        for item in old.values():
+            self.box.removeItem(item)
+
+    def _show_labels(self, placed: list[layout.Placed]) -> None:
+        while len(self._labels) < len(placed):
+            self._labels.append(self.scene().addPixmap(QPixmap()))
+            self._labels[-1].setZValue(1)
+        for item in self._labels[len(placed) :]:
+            item.hide()
+        for item, (label, place) in zip(self._labels, placed, strict=False):
+            colours = self.theme[STYLES[label.role].stroke], self.theme["paper"]
+            picture = label_picture(
+                label.text, label.size * self.em, *colours, self.devicePixelRatioF()
+            )
+            if item.pixmap().cacheKey() != picture.cacheKey():
+                item.setPixmap(picture)
+            (x, y), size = place.centre, picture.deviceIndependentSize()
+            item.setPos(round(x - size.width() / 2), round(y - size.height() / 2))
+            item.show()
+
+    def _show_captions(self, captions: tuple[layout.Caption, ...]) -> None:
+        while self._captions:
+            self.removeItem(self._captions.pop())
+        for caption in captions:
+            item = self.scene().addSimpleText(caption.text, font(caption.size * self.em))
+            item.setBrush(QColor(self.theme[caption.colour]))
+            middle = item.boundingRect().center()
+            item.setTransformOriginPoint(middle)
+            item.setRotation(0 if caption.upright else -90)
+            item.setPos(QPointF(caption.x, caption.y) - middle)
+            self._captions.append(item)
+
+    def _show_axes(self, figure: Figure, frame: Frame) -> None:
+        box, em, theme = rectangle(frame.box), frame.em, self.theme
+        self._veil.setRect(box.adjusted(1, -em / 2, em / 2, 0))
+        self.box.setGeometry(box)
+        self.box.setRange(xRange=frame.view.ranges[0], yRange=frame.view.ranges[1], padding=0)
         bottom, left = self._axes
         bottom.setHeight(2 * em)
         left.setWidth(6 * em)

@@ -1,1 +1,1 @@
-"""The window: the current scene, the controls that propose changes to it, and its panels."""
+"""Windows, which only show a workspace and propose changes to it."""

@@ -19,14 +19,13 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QApplication
 
-from pac_model.files import private_folder
+from pac_model.files.disk import private_folder
 from pac_model.scene import Scene
 
 from ..lessons.lesson import Lesson
-from ..sources import built_in
+from ..workspace.on_disk import OnDisk
 from .display import ADVICE
 from .main import MainWindow
-from .on_disk import OnDisk
 
 
 def _explain_fatal(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
@@ -82,19 +81,15 @@ def launch(found: Scene | Lesson, file: OnDisk | None, *, theme: str | None, pre
     )
     with contextlib.suppress(OSError):
         private_folder(home)
-    scene = found if isinstance(found, Scene) else built_in("rectangle")
-    assert isinstance(scene, Scene)
-    window = MainWindow(scene, file if scene is found else None, home, theme)
+    window = MainWindow(found, file, home, theme)
     report_exceptions(window, home / "errors.log")
     # Ctrl+C in the terminal ends the process at once; unsaved work is offered back next time.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if file:
         window.files.remember(file.path)
-    if isinstance(found, Lesson):
-        window.presenter.start(found, file)
     window.show()
     if present:
-        window.presenter.present()
+        window.menus.actions["present"].trigger()
     QTimer.singleShot(0, window.files.offer_recovery)
     gc.freeze()  # so that no later collection walks through all that was imported
     gc.enable()

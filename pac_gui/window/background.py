@@ -9,10 +9,13 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from pac_model.failure import Curve, refine
+from pac_model.failure_curve import Curve, refine
+from pac_model.guarantee import UNBOUNDED_REACH, horizon
 from pac_model.limits import InputError
-from pac_model.many import Replay, Trials
+from pac_model.many_runs import Replay, Trials
 from pac_model.scene import Scene
+
+from ..figures.charts import reach
 
 SLICE_SECONDS = 0.003
 SETTLE_MS = 30  # work waits for a drag to pause, since each move would throw it away
@@ -26,7 +29,6 @@ class Background(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.runs = 1000
         self.failure: Curve | None = None
         self.no_failure = ""  # why there can be no curve
         self._scene: Scene | None = None
@@ -52,23 +54,25 @@ class Background(QObject):
         lag = 5 + scene.m // 10 if self._playing else 0
         return latest if 0 <= scene.m - latest.scene.m <= lag else None
 
-    def follow(self, scene: Scene, *, runs: bool, curve: bool, playing: bool) -> None:
+    def follow(self, scene: Scene, *, runs: int, curve: bool, playing: bool) -> None:
         """Start, keep or drop each job, as what it depends on has changed or not."""
         self._scene, self._playing, settle = scene, playing, False
-        key = (scene.experiment, self.runs) if runs else None
+        key = (scene.experiment, runs) if runs else None
         if key != self._replay_key:
             self._replay_key, self._replaying, settle = key, None, True
-            self._replay = Replay(scene, self.runs) if runs else None
+            self._replay = Replay(scene, runs) if runs else None
             self._jobs.pop("runs", None)
         # In playback a job is left to finish, or at speed none ever would.
         if not (playing and "runs" in self._jobs):
             self._catch_up()
-        curve_key = (scene.experiment, scene.epsilon, scene.delta) if curve else None
+        # A curve with no bound reaches to m. It does so in leaps, or playback would restart it.
+        ahead = scene.replace(m=reach(scene, UNBOUNDED_REACH // 2)) if curve else None
+        curve_key = ahead and (scene.experiment, scene.epsilon, scene.delta, horizon(ahead))
         if curve_key != self._curve_key:
             self._curve_key, self.failure, self.no_failure, settle = curve_key, None, "", True
             self._jobs.pop("curve", None)
-            if curve:
-                self._jobs["curve"] = refine(scene)
+            if ahead:
+                self._jobs["curve"] = refine(ahead)
         if settle:
             self._timer.start(SETTLE_MS)
         elif "runs" in self._jobs and not self._timer.isActive():
@@ -88,7 +92,7 @@ class Background(QObject):
         """Work for a moment, runs first, and say whether a job ended."""
         deadline, ended = time.perf_counter() + SLICE_SECONDS, False
         while self._jobs and time.perf_counter() < deadline:
-            name = max(self._jobs)
+            name = "runs" if "runs" in self._jobs else "curve"
             try:
                 self.failure = next(self._jobs[name]) or self.failure
             except (StopIteration, InputError) as end:

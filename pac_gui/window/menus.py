@@ -1,34 +1,44 @@
-"""The commands as Qt actions and menus, kept in step with the window."""
+"""The commands as Qt actions and menus."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMenuBar
 
-from ..figures.games import STAGES
+from pac_model.concepts import CLASSES
+
+from ..figures.stages import stage_of
 from ..sources import catalogue
-from .commands import COMMANDS, MENUS, Command
+from ..workspace.commands import COMMANDS, MENUS, Command
+from ..workspace.state import Presentation, Workspace
+from .files.scenes import Files
+from .session import Session
 from .widgets import NumberField
-
-if TYPE_CHECKING:
-    from .main import MainWindow
 
 #: A menu item's text and what it does; with nothing to do, it is a heading.
 Item = tuple[str, Callable[[], object] | None]
 
 
 class Menus:
-    def __init__(self, window: MainWindow) -> None:
-        self._window, self._game = window, ""
-        self.actions: dict[str, QAction] = {
-            command.name: self._action(command) for command in COMMANDS
-        }
+    """`handlers` run the commands that are more than a change to the workspace."""
+
+    def __init__(
+        self,
+        bar: QMenuBar,
+        session: Session,
+        files: Files,
+        handlers: Mapping[str, Callable[[], object]],
+    ) -> None:
+        self._bar, self._session, self._files, self._concept = bar, session, files, ""
+        self.actions: dict[str, QAction] = {}
+        for command in COMMANDS:
+            run = (
+                partial(session.apply, command.change) if command.change else handlers[command.name]
+            )
+            self.actions[command.name] = self._action(command, run)
         # On the window too, so that shortcuts work while a presentation hides the menu bar.
-        window.addActions(list(self.actions.values()))
+        bar.window().addActions(list(self.actions.values()))
         fillers = {
             "Scenes": self._scenes,
             "Lessons": self._lessons,
@@ -37,7 +47,7 @@ class Menus:
         }
         self.lists: dict[str, QMenu] = {}
         for title, entries in MENUS.items():
-            menu = window.menuBar().addMenu(title)
+            menu = bar.addMenu(title)
             for entry in entries:
                 if isinstance(entry, Command):
                     menu.addAction(self.actions[entry.name])
@@ -49,39 +59,36 @@ class Menus:
                 else:
                     menu.addSeparator()
 
-    def _action(self, command: Command) -> QAction:
-        action = QAction(
-            command.text, self._window, checkable=bool(command.checked or not command.run)
-        )
+    def _action(self, command: Command, run: Callable[[], object]) -> QAction:
+        action = QAction(command.text, self._bar, checkable=bool(command.checked))
         action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{command.text.rstrip('…')} ({keys})")
-        action.triggered.connect(partial(self._run, command))
+        action.triggered.connect(partial(self._run, command, run))
         return action
 
-    def _run(self, command: Command) -> None:
-        window = self._window
-        if isinstance(field := window.focusWidget(), NumberField):
+    def _run(self, command: Command, run: Callable[[], object]) -> None:
+        if isinstance(field := self._bar.window().focusWidget(), NumberField):
             field.finish()  # what is typed but not entered belongs to the scene as it is now
-        run = window.document.run
-        if command.run:
-            command.run(window)
-        # Qt flips a checked action by itself, whether or not anything came of it.
-        if window.document.run is run:
-            window.refresh()
+        before = self._session.workspace
+        if command.allowed(before):
+            run()
+        if self._session.workspace is before:  # Qt has flipped a tick, though nothing came of it
+            self._session.show()
 
-    def update(self) -> None:
-        window, hiding = self._window, self._window.hiding
+    def follow(self, space: Workspace) -> None:
         for command in COMMANDS:
             action = self.actions[command.name]
-            allowed = command.discreet or not hiding
-            action.setEnabled(allowed and (not command.enabled or bool(command.enabled(window))))
+            action.setEnabled(command.allowed(space))
             if command.checked:
-                action.setChecked(bool(command.checked(window)))
-        if window.scene.concept != self._game:
-            self._game = window.scene.concept
-            for layer, text in STAGES[self._game].layer_names.items():
+                action.setChecked(bool(command.checked(space)))
+        if space.scene.concept != self._concept:
+            self._concept, stage = space.scene.concept, stage_of(space.scene.concept)
+            for layer, text in stage.layer_names.items():
                 self.actions[layer].setText(text)
+            piece = stage.piece_name or "piece"
+            self.actions["add piece"].setText(f"Add another {piece}")
+            self.actions["add piece"].setIconText(f"+ {piece.title()}")
 
     def _fill(self, name: str, items: Callable[[], Iterable[Item]]) -> None:
         menu = self.lists[name]
@@ -94,24 +101,22 @@ class Menus:
 
     def _scenes(self) -> Iterable[Item]:
         listed = catalogue("scenes")
-        for game in STAGES:
-            yield f"{game.title()}s", None
-            for name in sorted(listed, key=lambda name: name != game):
-                if listed[name][1] == game:
-                    yield f"  {listed[name][0]}", partial(self._window.files.open_built_in, name)
+        for concept in CLASSES:
+            yield f"{concept.title().removesuffix('s')}s", None
+            for name in sorted(listed, key=lambda name: name != concept):
+                if listed[name][1] == concept:
+                    yield f"  {listed[name][0]}", partial(self._files.open_built_in, name)
 
     def _lessons(self) -> Iterable[Item]:
         for number, (name, (title, _)) in enumerate(catalogue("lessons").items(), 1):
-            yield f"{number}. {title}", partial(self._window.files.open_built_in, name)
+            yield f"{number}. {title}", partial(self._files.open_built_in, name)
         yield "Beat the learner", self.actions["guess"].trigger
 
     def _recent(self) -> Iterable[Item]:
-        files = self._window.files
-        return [(str(path), partial(files.open, path)) for path in files.recent()]
+        return [(str(path), partial(self._files.open, path)) for path in self._files.recent()]
 
     def _screens(self) -> Iterable[Item]:
         for screen in QGuiApplication.screens():
-            text = (
-                f"{screen.name() or 'Display'}, {screen.size().width()} × {screen.size().height()}"
-            )
-            yield text, partial(self._window.presenter.present, screen.name())
+            width, height = screen.size().width(), screen.size().height()
+            present = partial(self._session.set, presentation=Presentation(screen.name()))
+            yield f"{screen.name() or 'Display'}, {width} × {height}", present

@@ -9,7 +9,8 @@ import math
 import numpy as np
 from scipy.special import ndtr
 
-from ..box import Box, Floats
+from ..arrays import Floats
+from ..shapes import Box
 from .part import merged
 
 REACH = 4  # bin widths that a bin's blur can be seen over

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..box import Box, Floats
+from ..arrays import Floats
 from ..limits import MAX_CELLS, InputError
+from ..shapes import Box
 from .part import Part, Placer, check_finite, check_width, cumulate, pick
 
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr, ndtri, owens_t
 
-from ..box import Box, Floats, Point
+from ..arrays import Floats, Point
 from ..limits import InputError
+from ..shapes import Box
 from .part import Part, Placer, check_finite, check_width, cumulate, pick, plain
 
 REACH = 9.0  # standard deviations beyond which no mass is left in a float

@@ -5,8 +5,9 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..box import Box, Floats, frozen
+from ..arrays import Floats, frozen
 from ..limits import MAX_COORDINATE, MAX_PARTS, MIN_INSIDE, InputError, check_count
+from ..shapes import Box
 from .part import Part, Placer, cumulate, merged, pick
 
 

@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..box import Box, Floats, frozen
+from ..arrays import Floats, frozen
 from ..limits import MAX_COORDINATE, MIN_WIDTH, InputError
+from ..shapes import Box
 from ..value import Value
 
 Placer = Callable[[Floats], Floats]

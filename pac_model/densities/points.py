@@ -11,8 +11,9 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from ..box import Box, Flags, Floats, Ints, frozen
+from ..arrays import Flags, Floats, Ints, frozen
 from ..limits import InputError, check_count
+from ..shapes import Box
 from .part import Part, Placer, check_finite
 
 UNIT = 2**62

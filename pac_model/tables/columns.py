@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..box import Floats
+from ..arrays import Floats
 from ..limits import MAX_COUNT, MAX_TEXT, InputError
 from . import numerals, summaries
 from .numerals import Cell, bare, is_number, is_word, whole

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ..files import decode, read_bytes
+from ..files.disk import decode, read_bytes
 from ..limits import MAX_COUNT, InputError, check_count, choose, one_line
 from .numerals import Cell, bare, is_number
 from .table import HEAD, TOO_LONG, Table

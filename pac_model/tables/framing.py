@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ..box import Box, Floats
+from ..arrays import Floats
 from ..densities import Points
-from ..edits import rounded
-from ..scene import CONCEPTS, Scene
+from ..scene import Scene
+from ..shapes import Box, rounded
 
 Range = tuple[float, float]
 ROOMY = 0.22  # the least share of an axis that the middle of the rows may take up
@@ -52,7 +52,7 @@ def scene_of_rows(values: Floats, names: list[str]) -> Scene:
     view = Box.of(*map(_view, values, middles, domain.ranges))
     low, cut, high = (domain.clamp(corner) for corner in zip(*middles, strict=True))
     return Scene(
-        next(game.name for game in CONCEPTS.values() if game.dims == len(values)),
+        "rectangle" if len(values) == 2 else "threshold",
         domain,
         Box(low, high) if len(values) == 2 else Box(cut, domain.hi),
         density=(Points.of(values, from_table=True),),

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..box import Floats
+from ..arrays import Floats
 from .numerals import Cell, bare, is_number, is_word
 from .table import HEAD, Rows
 

@@ -10,12 +10,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from pac_gui.window.app import application
-from pac_gui.window.main import MainWindow
 from pac_model import Box, load
-from pac_model.edits import presets
+from pac_model.densities.presets import presets
+from pac_model.files.scene_file import built_in
 from pac_model.scene import LAYERS
-from pac_model.scene_file import built_in
-from tests.driving import Pointer, settle
+from tests.driving import Pointer, Window, settle
 
 from . import alternatives
 from .timing import assorted, mark, median, ms, rows
@@ -25,11 +24,10 @@ from .timing import assorted, mark, median, ms, rows
 def opened(scene, size=(1920, 1080)):
     application()
     with tempfile.TemporaryDirectory() as home:
-        window = MainWindow(scene, None, Path(home))
-        window.menus.actions["failure panel"].setChecked(True)
+        window = Window(scene, None, Path(home))
+        window.trigger("failure panel")
         window.resize(*size)
         window.show()
-        window.refresh()
         QTest.qWait(150)
         yield window
         window.files.release_all = lambda: True
@@ -41,7 +39,9 @@ def opened(scene, size=(1920, 1080)):
 def drag_time(window, start=None, frames=40):
     """The median frame while the pointer, from the target by default, moves a pixel at a time."""
     scene, pointer, steps = window.scene, Pointer(window.stage), itertools.count(1)
-    x, y = start or (scene.target.centre if scene.game.dims == 2 else (scene.target.lo[0], 0.5))
+    x, y = start or (
+        scene.target.centre if scene.domain.dims == 2 else (scene.target.handles(0)[0, 0], 0.5)
+    )
     width = window.stage.frame.view.size[0]
     pointer.press(x, y)
 
@@ -57,7 +57,7 @@ def drag_time(window, start=None, frames=40):
 
 def play_time(window, samples=1):
     def frame():
-        window.document.look(m=window.scene.m + samples)
+        window.look(m=window.scene.m + samples)
         QApplication.processEvents()
 
     return median(frame, 30)
@@ -65,7 +65,7 @@ def play_time(window, samples=1):
 
 def _alternative_time(make, window, frames):
     heat = window.scene.mixture.heights(window.scene.domain, 256)
-    widget, frame = make(window.document.run.points, heat, window.stage.size().toTuple())
+    widget, frame = make(window.run.points, heat, window.stage.size().toTuple())
     widget.show()
     QTest.qWait(100)
     steps = itertools.count()
@@ -102,10 +102,10 @@ def targets():
     "Other targets in the window, at 1920×1080"
     yield "what", "time", "target", "met"
     default, frame, times = load("rectangle").replace(m=2000), 1 / 60, {}
-    for game in ("rectangle", "threshold"):
-        for name, parts in presets(load(game).domain).items():
-            with opened(load(game).replace(m=2000, density=parts)) as window:
-                times[f"{game}, {name}"] = drag_time(window)
+    for concept in ("rectangle", "threshold"):
+        for name, parts in presets(load(concept).domain).items():
+            with opened(load(concept).replace(m=2000, density=parts)) as window:
+                times[f"{concept}, {name}"] = drag_time(window)
     for name in ("typical-person", "tall", "distorted", "point-masses", "thin-cross", "two-spikes"):
         with opened(load(name).replace(m=2000)) as window:
             times[name] = drag_time(window)
@@ -117,30 +117,32 @@ def targets():
                 density=presets(default.domain)["Tilted"] if tool == "paint" else default.density
             )
         ) as window:
-            window.menus.actions[tool].trigger()
+            window.trigger(tool)
             yield _within(f"{tool}, 2,000 samples", drag_time(window, start), frame)
     for count, limit in ((100_000, 1 / 30), (1_000_000, 0.1)):
         with opened(default.replace(density=(rows(count),))) as window:
             yield _within(f"drag on a table of {count:,} rows", drag_time(window), limit)
     for m in (5000, 900_000):
         with opened(default.replace(m=m)) as window:
-            window.player._timer.start(10**6)  # playing, with the frames driven from here
+            window.session.set(playing=True)
+            window.clock._player.start(10**6)  # the frames are driven from here
             yield _within(
                 f"playback, 1,600 new samples after {m:,}", play_time(window, 1600), frame
             )
     with opened(default.replace(m=88)) as window:
 
         def change():
-            window.document.edit(seed=window.scene.seed + 1)
+            window.session.edit(seed=window.scene.seed + 1)
             settle(window)
 
         yield _within("both panels after a change", median(change), 0.2)
-        window.presenter.presenting, turns = True, []
+        window.present("")
+        turns = []
         for lesson in built_in("lessons"):
             window.files.open_built_in(lesson)
-            for _ in range(3 * len(window.presenter.lesson.steps)):
+            for _ in range(3 * len(window.space.teaching.lesson.steps)):
                 start = time.perf_counter()
-                window.presenter.turn(1)
+                window.trigger("forward")
                 QApplication.processEvents()
                 turns.append(time.perf_counter() - start)
         yield _within("slowest click in any lesson", max(turns), 0.1)
@@ -161,5 +163,5 @@ def sweep():
             start = time.perf_counter()
             settle(window)
             panels, step = time.perf_counter() - start, play_time(window)
-            window.document.look(m=200_000)
+            window.look(m=200_000)
             yield name, ms(small), ms(drag_time(window, frames=10)), ms(step), ms(panels)

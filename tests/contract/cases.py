@@ -3,16 +3,15 @@
 import numpy as np
 
 from pac_model import Points, load
-from pac_model.edits import presets, random_target
-from pac_model.scene import CONCEPTS
-
-NAMES = list(CONCEPTS)
+from pac_model.densities.presets import presets
+from pac_model.edits import random_target
+from tests.scenes import learners_of
 
 
 def cases(name, count=12):
     """Every ready-made density and every learner, at small and larger m."""
     start, rng = load(name), np.random.default_rng(7)
-    densities, learners = list(presets(start.domain).values()), start.game.learners
+    densities, learners = list(presets(start.domain).values()), learners_of(start)
     for index in range(count):
         scene = random_target(start.replace(density=densities[index % len(densities)]), rng)
         yield scene.replace(

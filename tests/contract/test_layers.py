@@ -8,10 +8,11 @@ from matplotlib.path import Path
 from pytest import approx
 
 from pac_gui.figures import build
-from pac_gui.figures.games import STAGES
 from pac_gui.figures.marks import Dots, Heat, Line, Region, Samples
-from pac_model import Run, sample
-from tests.contract.cases import NAMES, cases, with_table
+from pac_gui.figures.stages import stage_of
+from pac_model import Run
+from pac_model.concepts import CLASSES
+from tests.contract.cases import cases, with_table
 
 
 class Picture:
@@ -49,7 +50,7 @@ class Picture:
             return
         paths = [path for mark in self.of(Line, role) for path in mark.paths]
         posts = [a[0] for p in paths for a, b in itertools.pairwise(p.T) if a[0] == b[0]]
-        described = (self.scene.game.describe(shape).values() for shape in shapes if shape)
+        described = (self.scene.concept_class.write(shape).values() for shape in shapes if shape)
         ends = [end for values in described for value in values for end in np.ravel(value)]
         assert sorted(posts) == approx(sorted(ends), abs=1e-12)
 
@@ -66,7 +67,7 @@ class Picture:
 
 
 def check_error(picture):
-    run, truth = picture.run, sample.truth(picture.scene, picture.probes)
+    run, truth = picture.run, picture.scene.truth.contains(picture.probes)
     learned = picture.inside(run.hypothesis)
     for role, where, mass in (
         ("false negative", truth & ~learned, run.false_negative),
@@ -121,7 +122,7 @@ def check_disagreement(picture):
 
     def fits(point, label):
         points, labels = np.hstack([run.points, point[:, None]]), np.append(run.labels, label)
-        shape = scene.game.fit(points, labels, "tightest", scene.domain)
+        shape = scene.concept_class.learner("tightest").fit(points, labels, scene.domain)
         return np.array_equal(shape.contains(points) if shape else labels & False, labels)
 
     if run.labels.any():
@@ -137,7 +138,9 @@ def check_samples(picture):
 
 def check_test(picture):
     points, wrong = picture.run.test
-    assert np.array_equal(wrong, picture.run.predict(points) != sample.truth(picture.scene, points))
+    assert np.array_equal(
+        wrong, picture.run.predict(points) != picture.scene.truth.contains(points)
+    )
     for role, own in (("test wrong", wrong), ("test right", ~wrong)):
         (mark,) = picture.of(Dots, role)
         assert np.array_equal(mark.points[: len(points)], points[:, own])
@@ -165,7 +168,7 @@ def check_density(picture):
     assert any(isinstance(mark, Heat | Region) for mark in picture.marks) or not heights.any()
 
 
-LAYERS = [(name, layer) for name in NAMES for layer in [*STAGES[name].layer_names, "test"]]
+LAYERS = [(name, layer) for name in CLASSES for layer in [*stage_of(name).layer_names, "test"]]
 
 
 @pytest.mark.parametrize(("name", "layer"), LAYERS)
@@ -174,7 +177,7 @@ def test_marks_lie_where_the_model_puts_them(name, layer):
         globals()[f"check_{layer}"](Picture(scene, layer))
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", CLASSES)
 def test_the_error_region_when_the_hypothesis_is_far_off(name):
     for scene in cases(name):
         check_error(Picture(scene.replace(noise_positive=0.3, noise_negative=0.3), "error"))

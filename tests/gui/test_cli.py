@@ -142,7 +142,7 @@ def test_version(cli):
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
     [
-        ("bound rectangle -m 99 --delta 0.1", "numpy"),
+        ("bound rectangle -m 99 --delta 0.1", "scipy"),
         ("--help", "numpy"),
         ("export tall -o a.pdf", "PySide6"),
     ],

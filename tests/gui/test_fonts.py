@@ -15,7 +15,7 @@ from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.ttLib import TTFont
 
 from pac_model import InputError
-from pac_model.files import replacing
+from pac_model.files.disk import replacing
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="installs a font as Linux does")
 LETTER = "\uf5a7"  # a private character, which no installed font has

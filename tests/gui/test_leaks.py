@@ -8,7 +8,7 @@ import pytest
 from pac_gui.export.options import Options
 from pac_gui.export.write import export, render
 from pac_gui.figures import build
-from pac_gui.window.export_dialog import ExportDialog
+from pac_gui.window.dialogs.export import ExportDialog
 from pac_model import Box, Points, Run, dumps, load, loads, save
 from pac_model.scene import LAYERS, TARGET_LAYERS
 from pac_model.tables import scene_of_rows

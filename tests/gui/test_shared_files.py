@@ -7,10 +7,10 @@ import sys
 import pytest
 
 from pac_gui.window.app import report_exceptions
-from pac_gui.window.export_dialog import ExportDialog
-from pac_gui.window.table_dialog import TableDialog
+from pac_gui.window.dialogs.export import ExportDialog
+from pac_gui.window.dialogs.table import TableDialog
 from pac_model import load
-from pac_model.files import replacing
+from pac_model.files.disk import replacing
 from tests.driving import press
 
 TYPED = '# mine\nconcept = "rectangle"\nepsilon = 0.2\n[target]\nx = [0.2, 0.8]\ny = [0.2, 0.8]\n'
@@ -32,7 +32,7 @@ def test_a_window_with_no_change_follows_its_file(window, file, qtbot):
     press(window, "End")
     edit(file, "epsilon = 0.2", "epsilon = 0.3")
     qtbot.waitUntil(lambda: window.scene.epsilon == 0.3)
-    assert (window.scene.m, window.document.sheet.unsaved) == (88, False)
+    assert (window.scene.m, window.space.sheet.unsaved) == (88, False)
     edit(file, "0.3", "0,4")
     qtbot.waitUntil(lambda: "not valid TOML" in window.banner.message.text())
     edit(file, "0,4", "0.4\nm = 7")
@@ -45,11 +45,11 @@ def test_following_a_file_to_another_domain_and_another_game(window, file):
     window.files.open(file)
     press(window, "Z")
     file.write_text(TYPED.replace("0.8", "0.21") + "[domain]\nx = [0.2, 0.21]")
-    window.follower.check()
+    window.files.follow()
     assert (window.scene.domain.hi[0], window.scene.view) == (0.21, None)
     file.write_text('concept = "threshold"\ntarget.c = 0.3')
-    window.follower.check()
-    assert (window.scene.target.lo, window.document.sheet.path) == ((0.3,), file)
+    window.files.follow()
+    assert (window.scene.target.lo, window.space.sheet.path) == ((0.3,), file)
 
 
 @pytest.mark.parametrize("answer", ["Cancel", "Overwrite", "Save a copy…"])
@@ -57,16 +57,16 @@ def test_saving_over_a_newer_file_asks_first(open_window, answers, file, answer)
     first, second = open_window(), open_window()
     for window, command in ((first, "lower epsilon"), (second, "raise epsilon")):
         window.files.open(file)
-        window.menus.actions[command].trigger()
-    first.menus.actions["save"].trigger()
-    second.follower.check()
+        window.trigger(command)
+    first.trigger("save")
+    second.files.follow()
     assert (answers.asked, second.scene.epsilon) == ([], 0.3)
     copy = file.with_name("copy.toml")
     answers.replies[:] = answer, copy
-    second.menus.actions["save"].trigger()
+    second.trigger("save")
     assert "changed on disk" in answers.asked[0]
     assert load(file).epsilon == (0.3 if answer == "Overwrite" else 0.15)
-    assert second.document.sheet.unsaved == (answer == "Cancel")
+    assert second.space.sheet.unsaved == (answer == "Cancel")
     assert copy.exists() == (answer == "Save a copy…")
     assert all(path.read_text().startswith("# mine\n") for path in file.parent.glob("*.toml"))
 
@@ -74,13 +74,13 @@ def test_saving_over_a_newer_file_asks_first(open_window, answers, file, answer)
 def test_a_recovered_scene_does_not_overwrite_what_was_typed_since(open_window, answers, file):
     first, second = open_window(), open_window()
     first.files.open(file)
-    first.menus.actions["lower epsilon"].trigger()
-    first.recovery.write()
-    first.recovery._lock.unlock()
+    first.trigger("lower epsilon")
+    first.files.recovery.write()
+    first.files.recovery._lock.unlock()
     edit(file, "epsilon = 0.2", "epsilon = 0.4")
     answers.replies[:] = "Restore", "Cancel"
     second.files.offer_recovery()
-    second.menus.actions["save"].trigger()
+    second.trigger("save")
     assert (second.scene.epsilon, load(file).epsilon, answers.replies) == (0.15, 0.4, [])
 
 
@@ -90,11 +90,11 @@ def test_a_lesson_follows_its_file_and_its_scenes_at_the_same_step(window, file)
     window.files.open(lesson)
     press(window, "PgDown")
     edit(lesson, "Old", "Newer")
-    window.follower.check()
+    window.files.follow()
     assert window.board.words.title == "Newer"
     edit(file, "epsilon = 0.2", "epsilon = 0.25")
-    window.follower.check()
-    assert (window.presenter.index, window.scene.epsilon) == (1, 0.25)
+    window.files.follow()
+    assert (window.space.teaching.index, window.scene.epsilon) == (1, 0.25)
 
 
 @pytest.mark.parametrize("output", ["fig.pdf", "./fig.pdf", "link.pdf"])
@@ -124,7 +124,7 @@ def test_the_window_does_not_write_over_its_input(window, answers, cli, tmp_path
     window.files.open(table)
     window.findChild(TableDialog).accept()
     answers.replies.append(table)
-    window.menus.actions["save"].trigger()
+    window.trigger("save")
     assert "an input file" in window.banner.message.text()
     assert table.read_text() == "a,b\n1,2\n3,4\n"
 
@@ -133,7 +133,7 @@ def test_the_window_does_not_write_over_its_input(window, answers, cli, tmp_path
 def test_recovery_copies_and_the_log_are_the_users_alone(window, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     press(window, "E")
-    window.recovery.write()
+    window.files.recovery.write()
     report_exceptions(window, tmp_path / "home" / "errors.log")
     sys.excepthook(ValueError, ValueError("a row"), None)
     (copy,), log = tmp_path.glob("home/recovery/*.toml"), tmp_path / "home" / "errors.log"

@@ -33,7 +33,7 @@ def test_samples_land_in_place_as_they_grow_shrink_and_are_relabelled(open_windo
         {"target": Box.of((0, 0.4), (0, 1))},
         {"m": 50},
     ):
-        window.document.look(**change)
+        window.look(**change)
         pictures.assert_samples_in_place(screenshot(window.stage), window.scene, window.stage.frame)
 
 
@@ -48,20 +48,20 @@ def test_painting_only_what_changed_leaves_no_trails(open_window, qapp, name, m)
         qapp.processEvents()
         area = window.stage.rect().translated(window.stage.mapTo(window, QPoint()))
         shown = window.screen().grabWindow(window.winId()).toImage().copy(area)
-        window.stage.marks._samples._reset()
+        window.stage.marks["Samples", False, 0].crowd._reset()
         assert shown == window.stage.grab().toImage().convertToFormat(shown.format())
 
 
 def test_a_drag_relabels_the_same_samples_on_every_frame_and_is_one_undo_step(window):
-    start, pointer, points = window.scene, Pointer(window.stage), window.document.run.points.copy()
+    start, pointer, points = window.scene, Pointer(window.stage), window.run.points.copy()
     pointer.press(0.5, 0.5)
     for step in (0.05, 0.1):
         pointer.move(0.5 + step, 0.5)
         assert ranges(window.scene.target) == [0.2 + step, 0.8 + step, 0.22, 0.76]
-        assert window.document.run.summary() == Run(window.scene).summary()
-        assert f"{window.document.run.error:.3f}" in window.results.verdict.text()
+        assert window.run.summary() == Run(window.scene).summary()
+        assert f"{window.run.error:.3f}" in window.results.verdict.text()
     pointer.release()
-    assert np.array_equal(window.document.run.points, points)
+    assert np.array_equal(window.run.points, points)
     moved = window.scene
     press(window, "Ctrl+Z")
     assert window.scene == start
@@ -106,12 +106,12 @@ def test_grab_areas_and_cursors(window):
 def test_a_click_changes_nothing(open_window):
     window = open_window(target=Box.of((0.123456789, 0.8), (0.2, 0.7)))
     Pointer(window.stage).drag((0.1235, 0.5))
-    assert not window.document.sheet.unsaved
+    assert not window.space.sheet.unsaved
 
 
 def test_hovering_a_strip_tells_its_mass_and_hits(window):
     Pointer(window.stage).move(0.5, 0.74)
-    assert QToolTip.text().startswith(f"T₁: mass 0.0500, {window.document.run.hits[0]} hit")
+    assert QToolTip.text().startswith(f"T₁: mass 0.0500, {window.run.hits[0]} hit")
     QToolTip.hideText()
 
 
@@ -126,7 +126,7 @@ def test_zoom_in_on_a_strip_and_back(window):
     assert window.scene.view.size[0] == approx(1e-6)
     pointer.scroll(0.3, 0.3, -200)
     assert window.scene.view is None
-    assert not window.document.sheet.undos
+    assert not window.space.sheet.undos
 
 
 def test_dragging_the_threshold(open_window):
@@ -160,13 +160,13 @@ def test_the_hole_is_dragged_within_the_target_and_moves_with_it(open_window):
 
 
 def test_shaping(window):
-    pointer, edges = Pointer(window.stage), [strip.edge for strip in window.document.run.strips]
+    pointer, edges = Pointer(window.stage), [strip.edge for strip in window.run.strips]
     press(window, "S")
     pointer.drag((0.45, 0.52), (0.5, 0.5))
     pointer.drag((0.7, 0.5), (0.8, 0.8))
     (bell,) = window.scene.density
     assert (bell.mean, bell.correlation) == ((0.5, 0.5), approx(0.636, abs=0.01))
-    assert [strip.edge for strip in window.document.run.strips] != edges
+    assert [strip.edge for strip in window.run.strips] != edges
     press(window, "Shift+B", "Shift+M", "Shift+G")
     pointer.scroll(0.5, 0.5, 1)
     type_into(window.tool_bar.weight, "3")
@@ -228,7 +228,7 @@ def test_a_bar_opens_one_of_its_runs(open_window):
     errors, opened = window.background.many.errors, set()
     for _ in range(3):
         Pointer(window.results.charts["runs"]).drag((0.122, 1))
-        assert window.document.run.error == errors[window.scene.run]
-        assert 0.11875 < window.document.run.error <= 0.125
+        assert window.run.error == errors[window.scene.run]
+        assert 0.11875 < window.run.error <= 0.125
         opened.add(window.scene.run)
     assert len(opened) == 3

@@ -14,10 +14,11 @@ from PySide6.QtWidgets import QApplication
 
 from pac_gui.figures.text import verdict
 from pac_gui.sources import catalogue
-from pac_gui.window.commands import COMMANDS
-from pac_gui.window.document import content
 from pac_gui.window.widgets import NumberField
+from pac_gui.workspace.commands import COMMANDS
+from pac_gui.workspace.sheet import content
 from pac_model import Gaussian, Points, Run, trials
+from pac_model.concepts import CLASSES
 from pac_model.guarantee import guarantee
 from tests.driving import Pointer, press, type_into
 
@@ -33,7 +34,11 @@ def act(window, rng, pointer):
     def spot():
         (x0, y0), (x1, y1) = window.stage.frame.view.lo, window.stage.frame.view.hi
         x, y = x0 + rng.uniform(-0.1, 1.1) * (x1 - x0), y0 + rng.uniform(-0.1, 1.1) * (y1 - y0)
-        return (rng.choice(window.scene.target.ranges[0]), y) if rng.random() < 0.3 else (x, y)
+        return (
+            (rng.choice(window.scene.target.handles(0)[0].tolist()), y)
+            if rng.random() < 0.3
+            else (x, y)
+        )
 
     roll = rng.random()
     if roll < 0.3:
@@ -58,7 +63,7 @@ def act(window, rng, pointer):
     elif roll < 0.983:
         window.files.open_built_in(rng.choice(list(catalogue("lessons"))))
     else:
-        window.switch(rng.choice(["rectangle", "threshold"]))
+        window.trigger(rng.choice(CLASSES))
     if dialog := QApplication.activeModalWidget():
         dialog.close()
         window.activateWindow()
@@ -69,7 +74,7 @@ def act(window, rng, pointer):
 def assert_screen_is_true(window, rng):
     scene = window.scene
     fresh = Run(scene)
-    assert window.document.run.summary() == fresh.summary()
+    assert window.run.summary() == fresh.summary()
     if window.results.isVisible():
         assert window.results.verdict.text() == f"error {verdict(fresh.error, scene.epsilon)}"
         assert f"{fresh.mistakes:,} of {fresh.size:,}" in window.results.details.text()
@@ -77,7 +82,11 @@ def assert_screen_is_true(window, rng):
         assert window.transport.timeline.bound == guarantee(scene).sample_size
         assert int(window.transport.m.text()) == scene.m
     if (many := window.background.many) and scene.m < 5000 and rng.random() < 0.1:
-        assert many.scene.m == scene.m or window.player.playing or window.presenter.acting
+        assert (
+            many.scene.m == scene.m
+            or window.space.playing
+            or (window.space.teaching and window.space.teaching.frames)
+        )
         assert many.errors[:5].tolist() == trials(scene.replace(m=many.scene.m), 5).errors.tolist()
 
 
@@ -90,12 +99,12 @@ def test_monkey(open_window, seed):
         act(window, rng, pointer)
         assert_screen_is_true(window, rng)
         if window.scene.m > 20_000:  # or most of the time would go to the checks
-            window.player.go_to(100)
-        starts = {game: sheet.saved for game, sheet in window.document.sheets.items()}
-    for game, start in starts.items():
-        window.switch(game)
-        while window.document.sheet.undos:
-            window.menus.actions["undo"].trigger()
+            window.look(m=100)
+        starts = {concept: sheet.saved for concept, sheet in window.space.sheets.items()}
+    for concept, start in starts.items():
+        window.trigger(concept)
+        while window.space.sheet.undos:
+            window.trigger("undo")
         assert content(window.scene) == content(start)
         assert window.scene.layers == start.layers
 
@@ -111,7 +120,7 @@ def test_playing_in_a_loop_leaks_nothing(open_window):
     press(window, "Ctrl+5")
     for frames in (400, FRAMES):
         for frame in range(frames):
-            window.document.look(m=frame % 200, run=frame // 200)
+            window.look(m=frame % 200, run=frame // 200)
             QApplication.processEvents()
         counts.append(
             (resident_megabytes(), len(QApplication.allWidgets()), threading.active_count())
@@ -134,5 +143,5 @@ def test_a_step_of_undo_does_not_keep_a_copy_of_a_table(open_window, keys):
         gc.collect()
         kept.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
-    assert len(window.document.sheet.undos) > 35
+    assert len(window.space.sheet.undos) > 35
     assert (kept[1] - kept[0]) / 20 < 100_000

@@ -15,7 +15,7 @@ from pac_gui.live.lettering import font
 from pac_gui.live.painting import rectangle
 from pac_gui.live.view import FigureView
 from pac_gui.sources import built_in, catalogue, open_source
-from pac_gui.window.commands import COMMANDS
+from pac_gui.workspace.commands import COMMANDS
 from pac_model import InputError, Run
 from pac_model.error import errors
 from tests.conftest import SCREENS
@@ -38,7 +38,7 @@ def assert_fit_to_project(window):
     for view in filter(FigureView.isVisible, board.findChildren(FigureView)):
         taken.append(QRectF(view.geometry()))
         assert view.em * layout.TICK_SIZE >= least
-        assert not view.marks.faded
+        assert not view.faded
         assert len(layout.place_labels(view.figure, view.frame)) >= len(view.figure.labels)
     assert all(QRectF(board.rect()).contains(each) for each in taken)
     assert not any(a.intersects(b) for a, b in itertools.combinations(taken, 2))
@@ -49,11 +49,11 @@ def assert_fit_to_project(window):
 def test_the_clicker_walks_every_lesson_forward_and_back(open_window, qtbot, name, screen):
     window = open_window()
     window.files.open_built_in(name)
-    window.presenter.present(screen)
+    window.present(screen)
     qtbot.waitUntil(lambda: window.board.size().toTuple() == SCREENS[screen])
     stops = [
         (step.words, scene)
-        for step in window.presenter.lesson.steps
+        for step in window.space.teaching.lesson.steps
         for scene in [step.scene] + [step.outcome] * bool(step.action)
     ]
     for key, way in (("PgDown", 1), ("PgUp", -1)):
@@ -62,7 +62,7 @@ def test_the_clicker_walks_every_lesson_forward_and_back(open_window, qtbot, nam
             assert (window.board.words, window.scene) == (words, scene)
             assert_fit_to_project(window)
             press(window, key)
-            if window.presenter.acting:
+            if window.space.teaching and window.space.teaching.frames:
                 press(window, "PgDown")
 
 
@@ -110,7 +110,7 @@ def test_an_action_plays_by_itself_and_going_back_restores_a_step(window, qtbot)
     assert window.scene == start
     assert window.board.height() > 0.8 * window.height()
     press(window, "Esc")
-    assert (window.scene, window.presenter.lesson) == (own, None)
+    assert (window.scene, window.space.teaching) == (own, None)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_a_bad_lesson_names_the_step(tmp_path, step, complaint):
 @pytest.mark.parametrize("screen", SCREENS)
 def test_presenting_with_no_lesson(window, qtbot, screen):
     size = window.size()
-    window.presenter.present(screen)
+    window.present(screen)
     qtbot.waitUntil(lambda: window.board.size().toTuple() == SCREENS[screen])
     assert window.isFullScreen()
     assert not (window.sidebar.isVisible() or window.quick_bar.isVisible())
@@ -150,14 +150,14 @@ def test_presenting_with_no_lesson(window, qtbot, screen):
     assert window.stage.em > em
     for key in ("B", "."):
         press(window, key)
-        assert window.presenter.blank.isVisible()
+        assert window.full_screen.blank.isVisible()
         press(window, "PgDown")
-        assert (window.presenter.blank.isVisible(), window.scene.m) == (False, 25)
+        assert (window.full_screen.blank.isVisible(), window.scene.m) == (False, 25)
     press(window, "?")
     keys = window.findChild(QDialog)
     assert keys.size().boundedTo(window.size()) == keys.size()
     keys.reject()
-    window.leave()
+    window.trigger("leave")
     assert (window.isFullScreen(), window.size()) == (False, size)
 
 
@@ -169,15 +169,15 @@ def test_unplugging_the_projector_brings_the_window_back(window, qapp):
     assert window.sidebar.isVisible()
 
 
-@pytest.mark.parametrize("game", ["rectangle", "threshold"])
-def test_nothing_gives_the_target_away_until_it_is_revealed(open_window, game):
-    window = open_window(game)
+@pytest.mark.parametrize("concept", ["rectangle", "threshold"])
+def test_nothing_gives_the_target_away_until_it_is_revealed(open_window, concept):
+    window = open_window(concept)
     own = window.scene
     press(window, "Ctrl+G")
     target = window.scene.target
     assert target != own.target
     for command in COMMANDS:
-        if not command.discreet:
+        if "guessing" not in command.modes:
             press(window, command.keys.split()[0])
     press(window, "Right", "Ctrl+C")
     Pointer(window.stage).move(target.lo[0], target.centre[-1])
@@ -200,15 +200,15 @@ def test_nothing_gives_the_target_away_until_it_is_revealed(open_window, game):
     assert not QApplication.activeModalWidget()
 
     Pointer(window.stage).drag((0.5, 0.5), (0.55, 0.5))
-    assert (window.scene.target, window.guess.guess.lo[0]) == (
+    assert (window.scene.target, window.space.guessing.guess.lo[0]) == (
         target,
-        0.45 if game == "rectangle" else 0.55,
+        0.45 if concept == "rectangle" else 0.55,
     )
     press(window, "V")
-    mine = errors(window.scene, window.guess.guess.array)[0]
+    mine = errors(window.scene, [window.space.guessing.guess])[0]
     assert float(window.board.words.paragraphs[0].split()[-1]) == pytest.approx(
         mine, rel=0.01, abs=1e-9
     )
-    assert "target" in window.document.run.scene.layers
+    assert "target" in window.run.scene.layers
     press(window, "Esc")
     assert window.scene == own

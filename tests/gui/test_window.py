@@ -14,7 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from pac_gui.figures.marks import Dots
-from pac_gui.window.commands import COMMANDS
+from pac_gui.workspace.commands import COMMANDS
+from pac_gui.workspace.state import MODES
 from pac_model import trials
 from tests.driving import Pointer, press, settle, type_into
 from tests.scenes import AWKWARD, TIMESTAMPS
@@ -24,9 +25,11 @@ def roles(window):
     return {getattr(mark, "role", "samples") for mark in window.stage.figure.marks}
 
 
-def test_every_command_has_a_key_of_its_own(qapp):
-    keys = [QKeySequence(each).toString() for command in COMMANDS for each in command.keys.split()]
-    assert all(command.keys for command in COMMANDS)
+@pytest.mark.parametrize("mode", sorted(MODES))
+def test_no_two_commands_share_a_key_in_one_mode(qapp, mode):
+    own = [command for command in COMMANDS if mode in command.modes]
+    keys = [QKeySequence(each).toString() for command in own for each in command.keys.split()]
+    assert all(command.keys and command.modes <= MODES for command in COMMANDS)
     assert all(keys)
     assert len(set(keys)) == len(keys)
 
@@ -35,14 +38,14 @@ def test_space_plays_to_the_bound_and_adds_nothing_to_undo_or_save(open_window, 
     window = open_window()
     assert "Press Space" in window.tool_bar.hint.words
     press(window, *["Up"] * 9, "Space")
-    assert window.player.speed == 100_000
-    qtbot.waitUntil(lambda: not window.player.playing)
+    assert window.space.speed == 100_000
+    qtbot.waitUntil(lambda: not window.space.playing)
     assert window.scene.m == 88
     press(window, "Right", "PgDown", "Left", "R")
     assert (window.scene.m, window.scene.run) == (89, 1)
     press(window, "Home", "Left")
     assert window.scene.m == 0
-    assert not (window.document.sheet.undos or window.document.sheet.unsaved)
+    assert not (window.space.sheet.undos or window.space.sheet.unsaved)
 
 
 def test_undo_leaves_playback_where_it_is(window):
@@ -81,12 +84,12 @@ def test_a_slider_drag_is_one_undo_step(window):
     QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=slider.rect().center())
     QTest.mouseMove(slider, QPoint(1, 5))
     QTest.mouseRelease(slider, Qt.MouseButton.LeftButton)
-    assert (window.scene.delta, len(window.document.sheet.undos)) == (0.001, 1)
+    assert (window.scene.delta, len(window.space.sheet.undos)) == (0.001, 1)
 
 
-@pytest.mark.parametrize("game", ["rectangle", "threshold"])
-def test_six_densities_by_thumbnail(open_window, game):
-    window, seen = open_window(game), set()
+@pytest.mark.parametrize("concept", ["rectangle", "threshold"])
+def test_six_densities_by_thumbnail(open_window, concept):
+    window, seen = open_window(concept), set()
     for thumb in window.sidebar.thumbnails:
         thumb.click()
         seen.add(window.scene.density)
@@ -113,7 +116,7 @@ def test_test_it_marks_the_wrong_points_beside_the_exact_error(window):
     press(window, "T")
     counts = {m.role: m.points.shape[1] for m in window.stage.figure.marks if isinstance(m, Dots)}
     assert counts["test wrong"] + counts["test right"] == 1000
-    assert counts["test wrong"] / 1000 == pytest.approx(window.document.run.error, abs=0.05)
+    assert counts["test wrong"] / 1000 == pytest.approx(window.run.error, abs=0.05)
     assert any("exact error" in label.text for label in window.stage.figure.labels)
 
 
@@ -123,10 +126,10 @@ def test_panels_follow_the_scene_and_never_pass_off_a_stale_result(window):
     assert window.results.needed.text() == "Samples needed: 35 here, 37 at worst, 88 by the proof."
     Pointer(window.stage).drag((0.8, 0.5), (0.5, 0.5))
     for name, label in (("runs", window.results.share), ("failure", window.results.needed)):
-        assert window.results.charts[name].marks.faded
+        assert window.results.charts[name].faded
         assert label.text() == "Updating…"
     settle(window)
-    assert not window.results.charts["runs"].marks.faded
+    assert not window.results.charts["runs"].faded
     assert window.background.many.errors.tolist() == trials(window.scene).errors.tolist()
 
 
@@ -144,11 +147,11 @@ def test_playback_and_new_runs_restart_nothing(window):
 def test_failed_and_worst_runs_from_the_keyboard_even_with_the_panel_folded(window):
     press(window, "Ctrl+4", "W")
     settle(window)
-    assert window.document.run.error == trials(window.scene).errors.max()
+    assert window.run.error == trials(window.scene).errors.max()
     before = window.scene.run
     press(window, "F")
     settle(window)
-    assert window.document.run.failed
+    assert window.run.failed
     assert window.scene.run != before
     press(window, "End", "F")
     settle(window)
@@ -172,10 +175,10 @@ def test_the_layer_of_a_hundred_runs(window):
 
 
 def test_closing_in_the_middle_of_a_million_runs(window, qtbot):
-    window.document.look(m=5000)
+    window.look(m=5000)
     press(window, *["Ctrl+R"] * 3)
     qtbot.waitUntil(lambda: window.background.many is not None)
-    assert window.background.many.runs < window.background.runs == 1_000_000
+    assert window.background.many.runs < window.space.runs == 1_000_000
     assert window.close()
     assert not window.background.busy
 
@@ -192,9 +195,9 @@ def test_users_text_stays_text(window):
     assert window.banner.message.textFormat() == Qt.TextFormat.PlainText
 
 
-@pytest.mark.parametrize("game", ["rectangle", "threshold"])
-def test_nothing_is_cut_off_in_the_smallest_window(open_window, game):
-    window = open_window(game, size=(1024, 700), m=24)
+@pytest.mark.parametrize("concept", ["rectangle", "threshold"])
+def test_nothing_is_cut_off_in_the_smallest_window(open_window, concept):
+    window = open_window(concept, size=(1024, 700), m=24)
     press(window, "Ctrl+5", "Ctrl+B", "Ctrl+6", "S")
     settle(window)
     assert window.size().toTuple() == (1024, 700)
@@ -230,7 +233,7 @@ def test_a_number_typed_but_not_entered_counts_before_the_next_command(window):
     field.setFocus()
     field.setText("0.3")
     press(window, "Ctrl+2", "Ctrl+1")
-    assert (window.scene.epsilon, window.document.sheets["threshold"].scene.epsilon) == (0.3, 0.1)
+    assert (window.scene.epsilon, window.space.sheets["threshold"].scene.epsilon) == (0.3, 0.1)
 
 
 def test_a_focused_control_keeps_its_own_keys(window):
@@ -238,7 +241,7 @@ def test_a_focused_control_keeps_its_own_keys(window):
     press(window, "Space")
     window.sidebar.epsilon.slider.setFocus()
     press(window, "Right")
-    assert not window.player.playing
+    assert not window.space.playing
     assert (window.scene.m, window.scene.epsilon, window.scene.density[0].kind) == (24, 0.22, "box")
 
 

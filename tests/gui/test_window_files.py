@@ -8,8 +8,8 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from pac_gui.window.app import report_exceptions
-from pac_gui.window.export_dialog import ExportDialog
-from pac_gui.window.table_dialog import TableDialog
+from pac_gui.window.dialogs.export import ExportDialog
+from pac_gui.window.dialogs.table import TableDialog
 from pac_model import load, save
 from tests.driving import LEFT, PLAIN, press
 
@@ -79,11 +79,11 @@ def test_after_a_kill_the_scene_is_offered_back(open_window, answers, qtbot, tmp
     second = open_window()
     second.files.offer_recovery()
     assert not answers.asked  # the first is still running
-    first.recovery._lock.unlock()
+    first.files.recovery._lock.unlock()
     answers.replies.append("Restore")
     second.files.offer_recovery()
-    assert (second.scene, second.document.sheet.name) == (first.scene, "mine.toml")
-    assert second.document.sheet.unsaved
+    assert (second.scene, second.space.sheet.name) == (first.scene, "mine.toml")
+    assert second.space.sheet.unsaved
     answers.replies.append("Discard")
     second.close()
     assert not list((tmp_path / "home" / "recovery").iterdir())
@@ -94,7 +94,7 @@ def test_the_window_and_theme_are_remembered(open_window):
     press(first, "Ctrl+D", "Ctrl+5")
     first.close()
     second = open_window(size=None)
-    assert (second.size().toTuple(), second.theme.name) == ((1100, 720), "dark")
+    assert (second.size().toTuple(), second.space.theme) == ((1100, 720), "dark")
     assert second.results.folds["failure"].is_open
 
 
@@ -109,7 +109,7 @@ def test_damaged_settings_are_the_defaults(open_window, tmp_path, damage):
     (tmp_path / "home").mkdir()
     (tmp_path / "home" / "settings.ini").write_bytes(damage)
     window = open_window()
-    assert (window.theme.name, window.files.recent()) == ("light", [])
+    assert (window.space.theme, window.files.recent()) == ("light", [])
 
 
 def test_a_window_left_on_a_monitor_that_has_gone_comes_back(open_window):
@@ -121,9 +121,9 @@ def test_a_window_left_on_a_monitor_that_has_gone_comes_back(open_window):
 
 def test_an_unexpected_exception_is_logged_and_the_show_goes_on(window, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    monkeypatch.setattr(window.player, "toggle", lambda: 1 / 0)
+    monkeypatch.setattr("pac_gui.workspace.playback.shift_speed", lambda *_: 1 / 0)
     report_exceptions(window, tmp_path / "errors.log")
-    press(window, "Space", "Right")
+    press(window, "Up", "Right")
     assert "ZeroDivisionError" in window.banner.message.text()
     assert "Traceback" in (tmp_path / "errors.log").read_text()
     assert window.scene.m == 25
@@ -142,7 +142,7 @@ def test_pasting_a_table(window):
     dialog.accept()
     assert (window.scene.x_label, window.scene.y_label) == ("height (m)", "kg")
     assert window.scene.density[0].at.tolist() == [[1.7, 1.6], [60, 70]]
-    assert window.document.sheet.unsaved
+    assert window.space.sheet.unsaved
 
 
 def test_copy(window):
@@ -183,7 +183,7 @@ def test_the_dialog_writes_the_same_bytes_as_the_command_and_remembers(
     dialog.reject()
     drop(window, tmp_path / "dialog.pdf")
     assert "gaps" in window.scene.layers
-    assert window.document.sheet.path is None  # Save must not write over the figure
+    assert window.space.sheet.path is None  # Save must not write over the figure
 
 
 def test_a_film_can_be_cancelled(open_window, answers, qtbot, tmp_path):

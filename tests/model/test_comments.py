@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pac_model import Box, Gaussian, Points, dumps, load, loads, save
-from pac_model.scene_file import dumps_like
+from pac_model.files.scene_file import dumps_like
 from tests.model.test_format_1 import FILE
 from tests.scenes import any_scenes, rectangle
 

@@ -5,9 +5,10 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from pac_model import Box, Cells, Gaussian, InputError, Points, Uniform, streams
+from pac_model import Box, Cells, Gaussian, InputError, Points, Uniform
 from pac_model.densities import Mixture
-from pac_model.paint import Canvas
+from pac_model.densities.paint import Canvas
+from pac_model.sampling import streams
 from tests.scenes import LINE, SQUARE
 
 RNG = np.random.default_rng(0)
@@ -103,11 +104,10 @@ def test_a_density_almost_wholly_outside_is_refused():
 
 
 def test_painted_mass_is_exactly_its_levels():
-    canvas = Canvas(Mixture((Uniform(SQUARE),), SQUARE))
-    canvas.clear()
+    canvas = Canvas.of(Mixture((Uniform(SQUARE),), SQUARE)).cleared()
     assert canvas.parts() == ()
-    canvas.brush((0.2, 0.2), (0.7, 0.4), 0.1, erase=False)
-    canvas.brush((0.4, 0.3), (0.4, 0.3), 0.05, erase=True)
+    canvas = canvas.brushed((0.2, 0.2), (0.7, 0.4), 0.1, erase=False)
+    canvas = canvas.brushed((0.4, 0.3), (0.4, 0.3), 0.05, erase=True)
     painted = Mixture(canvas.parts(), SQUARE)
     assert painted.mass(Box.of((0, 0.5), (0, 1))) == approx(
         canvas.levels[:32].sum() / canvas.levels.sum()

@@ -22,7 +22,7 @@ from pac_model import (
     trials,
 )
 from pac_model.guarantee import guarantee
-from tests.scenes import LINE, REFERENCE, rectangle, threshold
+from tests.scenes import LINE, REFERENCE, learners_of, rectangle, threshold
 
 INF = float("inf")
 
@@ -129,7 +129,7 @@ def test_numpys_numbers_and_lists_survive_saving():
 
 @pytest.mark.parametrize("start", [rectangle(), threshold(0.25)], ids=lambda scene: scene.concept)
 def test_what_is_said_about_flips_is_what_runs_do(start):
-    for learner, positive, negative in itertools.product(start.game.learners, *[(0, 0.1, 1)] * 2):
+    for learner, positive, negative in itertools.product(learners_of(start), *[(0, 0.1, 1)] * 2):
         scene = start.replace(learner=learner, noise_positive=positive, noise_negative=negative)
         reason, many = guarantee(scene).reason, trials(scene.replace(m=3000), 20)
         doomed = "for good" in reason or "never sees" in reason

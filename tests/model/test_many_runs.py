@@ -7,12 +7,21 @@ from pytest import approx
 from scipy import stats
 
 from pac_model import InputError, Points, Run, curve, trials
-from pac_model.failure import refine
+from pac_model.failure_curve import refine
 from pac_model.guarantee import chain, probabilities
-from pac_model.many import Replay, interval
+from pac_model.many_runs import Replay, interval
 from pac_model.work import finish
 from tests.benchmarks.batch import peak_megabytes
-from tests.scenes import REFERENCE, any_scenes, random_scene, rectangle, scenes, seeds, threshold
+from tests.scenes import (
+    REFERENCE,
+    any_scenes,
+    learners_of,
+    random_scene,
+    rectangle,
+    scenes,
+    seeds,
+    threshold,
+)
 
 
 def assert_plausible(failures, runs, chance):
@@ -45,7 +54,7 @@ def test_a_replay_gives_the_same_errors_whichever_way_m_moves(scene):
 def test_an_estimated_curve_counts_the_same_failures_as_trials(scene):
     scene = scene.replace(epsilon=max(scene.epsilon, 0.1))
     found = curve(scene, 30)
-    assert found.m[-1] >= scene.game.proof.sample_size(scene.epsilon, scene.delta)
+    assert found.m[-1] >= scene.concept_class.strip_proof.sample_size(scene.epsilon, scene.delta)
     for at in (0, 1, 5, len(found.m) // 3, -1) * (not found.exact):
         assert found.failure[at] == trials(scene.replace(m=int(found.m[at])), 30).failures / 30
 
@@ -58,7 +67,7 @@ def test_the_window_refines_to_the_same_curve():
 @given(seeds)
 def test_exact_threshold_failure_agrees_with_runs(seed):
     scene = random_scene(seed, dims=1).replace(m=(0, 1, 2, 4, 9)[seed % 5])
-    scene = scene.replace(learner=scene.game.learners[seed // 5 % 3])
+    scene = scene.replace(learner=learners_of(scene)[seed // 5 % 3])
     assert_plausible(trials(scene, 20_000).failures, 20_000, probabilities(scene)["exact"])
 
 

@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given
 from pytest import approx
 
-from pac_model import Box, Points, Run, Uniform, sample, trials
+from pac_model import Box, Points, Run, Uniform, trials
+from pac_model.concepts.staircase import Staircase
 from pac_model.guarantee import guarantee
-from pac_model.scene import CONCEPTS
-from tests.scenes import SQUARE, any_scenes, rectangle, scenes, seeds, threshold
+from pac_model.sampling import sample
+from tests.scenes import SQUARE, any_scenes, learners_of, rectangle, scenes, seeds, threshold
 
 
 @given(scenes)
@@ -27,10 +28,13 @@ def test_a_consistent_fit_with_every_strip_hit_is_within_epsilon(scene):
 
 @given(scenes)
 def test_strips_are_the_thinnest_with_enough_mass_and_ignore_the_sample(scene):
-    run, goal = Run(scene), scene.epsilon / scene.game.proof.split
+    run, goal = Run(scene), scene.epsilon / scene.concept_class.strip_proof.split
     assert run.strips == Run(scene.replace(seed=scene.seed + 1, m=7, run=3)).strips
     for strip in run.strips:
-        side, room = strip.side, scene.game.strip_room(strip.side, scene.target, scene.domain)
+        side, room = (
+            strip.side,
+            dict(scene.concept_class.rooms(scene.target, scene.domain))[strip.side],
+        )
         if strip.box is None:
             assert room is None or scene.mixture.mass(room) < goal
             continue
@@ -57,7 +61,7 @@ def test_a_longer_run_extends_a_shorter_one(scene):
 @given(any_scenes)
 def test_the_tally_agrees_with_counting_afresh(scene):
     run = Run(scene)
-    assert run.hypothesis == run.fit(scene.learner)
+    assert run.hypothesis == run.learner.fit(run.points, run.labels, scene.domain)
     assert run.mistakes == (run.predict(run.points) != run.labels).sum()
     for strip, hits in zip(run.strips, run.hits, strict=True):
         inside = strip.box.contains(run.points) if strip.box else np.zeros(run.size, bool)
@@ -71,7 +75,7 @@ def test_the_tally_agrees_with_counting_afresh(scene):
 @given(any_scenes)
 def test_the_exact_error_is_the_share_of_fresh_points_that_are_wrong(scene):
     run, points = Run(scene), sample.fresh_points(scene, 20_000)
-    predicted, truth = run.predict(points), sample.truth(scene, points)
+    predicted, truth = run.predict(points), scene.truth.contains(points)
     assert (truth & ~predicted).mean() == approx(run.false_negative, abs=0.017)
     assert (~truth & predicted).mean() == approx(run.false_positive, abs=0.017)
 
@@ -92,13 +96,13 @@ def test_placed_samples_come_first_and_are_never_flipped():
     assert np.array_equal(run.labels[2:], ~run.scene.target.contains(run.points[:, 2:]))
 
 
-@pytest.mark.parametrize("learner", CONCEPTS["rectangle"].learners)
+@pytest.mark.parametrize("learner", learners_of(rectangle()))
 def test_with_no_positives_every_learner_returns_nothing(learner):
     run = Run(rectangle(m=0, learner=learner))
     assert (run.hypothesis, run.error) == (None, approx(0.3))
 
 
-@pytest.mark.parametrize("learner", CONCEPTS["rectangle"].learners)
+@pytest.mark.parametrize("learner", learners_of(rectangle()))
 def test_with_no_consistent_rectangle_every_learner_returns_the_tightest(learner):
     run = Run(rectangle(m=300, learner=learner, hole=Box.of((0.4, 0.6), (0.4, 0.6))))
     assert run.mistakes > 0
@@ -144,7 +148,7 @@ def test_threshold_learners(placed, expected):
 def brute_force_loosest(points, labels):
     negatives, tightest = (
         points[:, ~labels],
-        CONCEPTS["rectangle"].fit(points, labels, "tightest", SQUARE),
+        rectangle().chosen_learner.fit(points, labels, SQUARE),
     )
     lows = [[0.0, *np.nextafter(values, 2)] for values in negatives]
     highs = [[1.0, *np.nextafter(values, -1)] for values in negatives]
@@ -175,7 +179,7 @@ def test_loosest_against_brute_force_on_a_grid_full_of_ties(seed):
     # The staircase's area is that of the union of all consistent rectangles.
     centres = (np.indices((8, 8)).reshape(2, -1) + 0.5) / 8
     covered = np.any([box.contains(centres) for box in fits], axis=0)
-    x, y = run.staircase.outline()
+    x, y = Staircase.around(run.fit("tightest"), points[:, ~labels], SQUARE).outline()
     assert abs(np.dot(x, np.roll(y, 1) - np.roll(y, -1))) / 2 == approx(covered.mean())
 
 

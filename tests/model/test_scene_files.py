@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 
 from pac_model import Box, Gaussian, InputError, Run, dumps, load, loads, save
+from pac_model.files.scene_file import built_in
 from pac_model.limits import typed_count, typed_number
 from pac_model.scene import DEFAULT_LAYERS
-from pac_model.scene_file import built_in
 from tests.model.test_format_1 import FILE
 from tests.scenes import AWKWARD, any_scenes, rectangle
 

@@ -1,0 +1,123 @@
+"""The rectangle's stage."""
+
+from functools import cached_property
+from typing import ClassVar, cast
+
+from pac_model.concepts.staircase import Staircase
+from pac_model.shapes import Box
+
+from ..marks import Label, Region, Spot, boxes
+from .plane import PlaneStage
+from .stage import LAYER_NAMES
+
+NAME_SIZE = 1.5
+_OUTWARD = ((0, 1), (1, 0), (0, -1), (-1, 0))  # top, right, bottom, left
+
+
+class RectangleStage(PlaneStage):
+    field_names = tuple(f"Target's {name} edge" for name in ("left", "right", "bottom", "top"))
+    layer_names: ClassVar = LAYER_NAMES | {"strips": "ε/4 strips T"}
+
+    @property
+    def _target(self) -> Box:
+        return cast("Box", self.scene.target)
+
+    @property
+    def _learned(self) -> Box | None:
+        return cast("Box | None", self.run.hypothesis)
+
+    @cached_property
+    def _consistent(self) -> tuple[Staircase | None, Box | None]:
+        """All the rectangles that fit the sample, and the tightest."""
+        inner, tally = cast("Box | None", self.run.fit("tightest")), self.run.tally
+        negatives = tally.points.compress(~tally.labels, axis=1)
+        return Staircase.around(inner, negatives, self.scene.domain) if inner else None, inner
+
+    def _name(self, role: str, text: str, box: Box, first: int, *, inside: bool) -> None:
+        """Label a box at a corner, trying them clockwise from the top left plus `first`."""
+        if seen := box.meet(self.view):
+            around = [(0, 1), (1, 1), (1, 0), (0, 0)]
+            spots = [
+                (*seen.at(x, y), way * (2 * x - 1), way * (2 * y - 1))
+                for way in ((-1,) if inside else (1, -1))
+                for x, y in around[first:] + around[:first]
+            ]
+            self.labels.append(Label(role, text, spots, NAME_SIZE, shy=inside))
+
+    def _roomy(self, box: Box) -> bool:
+        return all(own > 0.13 * whole for own, whole in zip(box.size, self.view.size, strict=True))
+
+    def _side_spots(self, index: int, box: Box, along: tuple[float, ...], way: int) -> list[Spot]:
+        """Spots beside a strip: outside the target for `way` 1, inside for −1."""
+        (dx, dy), seen = _OUTWARD[index], box.meet(self.view)
+        dx, dy = way * dx, way * dy
+        return [
+            (*seen.at((dx + 1) / 2 if dx else share, (dy + 1) / 2 if dy else share), dx, dy)
+            for share in along
+            if seen
+        ]
+
+    def draw_target(self) -> None:
+        self.marks += [boxes("target", self._target), boxes("hole", self.scene.hole)]
+        self._name("target", "$R$", self._target, 1, inside=False)
+        if hole := self.scene.hole:
+            self.labels.append(Label("hole", "hole", [(*hole.at(0.5, 1), 0, -1)]))
+
+    def draw_hypothesis(self) -> None:
+        if box := self._learned:
+            self.marks.append(boxes("hypothesis", box))
+            self._name("hypothesis", "$R'$", box, 0, inside=self._roomy(box))
+
+    def draw_strips(self) -> None:
+        for index, _, box in self.strips():
+            role, text = self.strip_style(index)
+            self.marks.append(boxes(role, box))
+            spots = [
+                s for way in (1, -1) for s in self._side_spots(index, box, (0.5, 0.3, 0.7), way)
+            ]
+            self.labels.append(Label(role, text, spots, 1.1, breaks=True))
+        if not self.strips():
+            spots = [(*self.view.at(0.5, 0), 0, 1)]
+            self.labels.append(Label("note", "no strips: $D(R)$ < $ε/4$", spots))
+
+    def draw_gaps(self) -> None:
+        target, learned = self._target, self._learned
+        inner = learned.meet(target) if learned else None
+        for index, side in enumerate(self.scene.concept_class.sides if inner else ()):
+            assert inner
+            end = int(side.sign < 0)
+            gap = target.with_range(
+                side.axis, target.ranges[side.axis][end], inner.ranges[side.axis][end]
+            )
+            role, way = ("gap in strip", -1) if "strips" in self.scene.layers else ("gap", 1)
+            self.marks.append(boxes(role, gap))
+            spots = [
+                s for w in (way, -way) for s in self._side_spots(index, gap, (0.5, 0.3, 0.7), w)
+            ]
+            self.labels.append(Label("gap", f"$T'_{index + 1}$", spots, 1.1))
+
+    def draw_error(self) -> None:
+        target, hole, learned = self._target, self.scene.hole, self._learned
+        shared = learned.meet(target) if learned else None
+        covered = learned.meet(hole) if learned and hole else None
+        self.marks.append(boxes("false negative", target, shared, hole, covered))
+        if learned != shared or covered:
+            self.marks.append(boxes("false positive", learned, shared, covered))
+
+    def draw_extremes(self) -> None:
+        stairs, tightest = self._consistent
+        if tightest:
+            self.marks.append(boxes("hypothesis", tightest))
+            self._name("hypothesis", "$R_{min}$", tightest, 3, inside=self._roomy(tightest))
+        if stairs:
+            loosest = stairs.largest()
+            self.marks.append(boxes("loosest", loosest))
+            self._name("loosest", "$R_{max}$", loosest, 2, inside=False)
+
+    def draw_disagreement(self) -> None:
+        stairs, tightest = self._consistent
+        if stairs and tightest:
+            self.marks.append(Region("disagreement", [stairs.outline(), *tightest.outline()]))
+
+
+STAGE = RectangleStage

@@ -1,0 +1,1 @@
+"""Dialogs, and the process that does their exports."""

@@ -1,0 +1,73 @@
+"""A second process for exports, so that the window never waits for matplotlib."""
+
+import multiprocessing
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from pac_model.limits import InputError
+
+from ...export import jobs
+
+#: Takes a job's result, or None and the reason that there is none.
+Done = Callable[[Any, str], object]
+
+
+class Worker(QObject):
+    """Runs one job at a time. A new job cancels the one before."""
+
+    progressed = Signal(float)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._pool: ProcessPoolExecutor | None = None
+        self._shared: Any = None
+        self._job: tuple[Future[Any], Done] | None = None
+        self._number = 0
+        self._timer = QTimer(self, interval=30)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def submit(self, done: Done, job: Callable[..., Any], *arguments: Any) -> None:
+        self.cancel()
+        if not self._pool:
+            context = multiprocessing.get_context("spawn")  # a fork would copy Qt's state
+            self._shared = context.RawArray("d", 2)
+            self._pool = ProcessPoolExecutor(1, context, jobs.start, (self._shared,))
+        self._number += 1
+        try:
+            self._job = self._pool.submit(jobs.run, self._number, job, *arguments), done
+        except BrokenExecutor:
+            self._pool = None
+            self.submit(done, job, *arguments)
+        self._timer.start()
+
+    def cancel(self) -> None:
+        if self._job:
+            self._shared[1] = self._number
+            self._job[0].cancel()
+        self._job = None
+        self._timer.stop()
+
+    def _poll(self) -> None:
+        assert self._job
+        future, done = self._job
+        self.progressed.emit(self._shared[0])
+        if future.done():
+            self._job = None
+            self._timer.stop()
+            error = future.exception()
+            done(None if error else future.result(), str(error or ""))
+            if error and not isinstance(error, InputError | BrokenExecutor):
+                raise error
+
+    def close(self) -> None:
+        self.cancel()
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+            self._pool = None

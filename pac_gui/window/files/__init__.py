@@ -1,0 +1,1 @@
+"""Files in and out of a window: opening, saving, recovering and exporting."""

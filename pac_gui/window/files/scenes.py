@@ -1,0 +1,189 @@
+"""Opening, importing and saving from the window, without ever losing unsaved work."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication, QWidget
+
+from pac_model import InputError, Scene, tables
+from pac_model.files.disk import about, decode, same_file, write_bytes
+from pac_model.files.scene_file import dumps_like, typed_text
+
+from ...lessons.lesson import Lesson
+from ...sources import built_in, open_source
+from ...workspace import following, modes
+from ...workspace.on_disk import OnDisk
+from ...workspace.sheet import Sheet
+from ..dialogs import small
+from ..dialogs.table import Reader, TableDialog
+from ..session import Session
+from ..settings import Settings
+from .recovery import Recovery
+
+MOST_RECENT = 10
+POLL_MS = 300  # asking works where watching does not: network drives, and editors that rename
+_TABLES = " ".join(f"*{suffix}" for suffix in tables.SUFFIXES)
+
+
+class Files(QObject):
+    def __init__(self, parent: QWidget, session: Session, settings: Settings, copies: Path) -> None:
+        super().__init__(parent)
+        self._parent, self._session, self._settings = parent, session, settings
+        self.recovery = Recovery(session, copies)
+        timer = QTimer(self, interval=POLL_MS)
+        timer.timeout.connect(self.follow)
+        timer.start()
+
+    def follow(self) -> None:
+        if not QApplication.activeModalWidget():
+            self._session.apply(following.follow)
+
+    @contextmanager
+    def telling(self) -> Iterator[None]:
+        """Say why, if the block is refused."""
+        try:
+            yield
+        except InputError as error:
+            self._session.told.emit(str(error))
+
+    def recent(self) -> list[Path]:
+        names: list[object] = self._settings.get("recent", [])
+        return [Path(name) for name in names if isinstance(name, str)]
+
+    def remember(self, path: Path) -> None:
+        paths = dict.fromkeys([path.resolve(), *self.recent()])
+        self._settings.put("recent", [str(each) for each in paths][:MOST_RECENT])
+
+    def suggestion(self, title: str, suffix: str) -> Path:
+        """A file named after a title, in the folder last used."""
+        name = "-".join(re.findall(r"\w+", title.lower()))[:60] or "scene"
+        return next((path.parent for path in self.recent()), Path.cwd()) / f"{name}{suffix}"
+
+    def _choose(self, title: str, kinds: str) -> Path | None:
+        return small.choose_file(
+            self._parent, title, kinds, self.suggestion("", "").parent, save=False
+        )
+
+    def ask_to_open(self) -> None:
+        kinds = f"Scenes, lessons, figures and tables (*.toml *.pdf *.svg *.png {_TABLES});;All (*)"
+        if path := self._choose("Open", kinds):
+            self.open(path)
+
+    def ask_to_import(self) -> None:
+        if path := self._choose("Import data", f"Tables ({_TABLES});;All (*)"):
+            self.import_table(path)
+
+    def open(self, path: Path) -> None:
+        if path.suffix.lower() in tables.SUFFIXES:
+            self.import_table(path)
+            return
+        with self.telling():
+            file = OnDisk.now(path)
+            if self.show(open_source(path), file if file.digest else None):
+                self.remember(path)
+
+    def open_built_in(self, name: str) -> None:
+        self.show(built_in(name), None)
+
+    def show(self, found: Scene | Lesson, file: OnDisk | None) -> bool:
+        if isinstance(found, Scene):
+            return self._replace(modes.sheet_of(found, file))
+        self._session.apply(lambda space: modes.teach(space, found, file))
+        return True
+
+    def _replace(self, sheet: Sheet) -> bool:
+        concept = sheet.scene.concept
+        if concept in self._session.workspace.sheets and not self._release(concept):
+            return False
+        self._session.apply(lambda space: modes.open_sheet(space, sheet))
+        self.recovery.write()
+        return True
+
+    def import_table(self, path: Path) -> None:
+        with self.telling(), about(path.name):
+            self._preview(partial(tables.read_table, path), path)
+
+    def paste(self) -> None:
+        self.receive(QGuiApplication.clipboard().mimeData())
+
+    def receive(self, data: QMimeData | None) -> None:
+        """Something pasted or dropped: a file, or the text of a table."""
+        if data and (paths := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]):
+            self.open(Path(paths[0]))
+            return
+        with self.telling(), about("Pasted text"):
+            text = data.text() if data else ""
+            self._preview(lambda _, delimiter: tables.parse_table(text, delimiter), None)
+
+    def _preview(self, read: Reader, path: Path | None) -> None:
+        def take(scene: Scene, report: str) -> None:
+            if self._replace(Sheet(scene, saved=None, origin=path)):
+                self._session.told.emit(report)
+
+        name = path.name if path else "the pasted table"
+        TableDialog(
+            self._parent, name, read, self._session.workspace.scene.domain.dims, take
+        ).open()
+
+    def save(self, key: str) -> bool:
+        path = self._session.workspace.sheet_at(key).path
+        return self._write(key, path) if path else self.save_as(key)
+
+    def save_as(self, key: str, *, copy: bool = False) -> bool:
+        sheet = self._session.workspace.sheet_at(key)
+        start = sheet.path or self.suggestion(sheet.scene.title, ".toml")
+        start = start.with_stem(f"{start.stem}-copy") if copy else start
+        path = small.choose_file(
+            self._parent, "Save the scene", "Scenes (*.toml)", start, save=True
+        )
+        return path is not None and self._write(key, path)
+
+    def _ask(self, question: str, *answers: str) -> str:
+        self._session.set(playing=False)
+        return small.ask(self._parent, question, *answers)
+
+    def _write(self, key: str, path: Path) -> bool:
+        sheet = self._session.workspace.sheet_at(key)
+        if sheet.file and same_file(path, sheet.path) and sheet.file.changed():
+            question = f"“{sheet.name}” has changed on disk since this window read it."
+            answer = self._ask(question, "Save a copy…", "Overwrite", "Cancel")
+            if answer != "Overwrite":
+                return answer != "Cancel" and self.save_as(key, copy=True)
+        with self.telling():
+            following.keep_inputs(self._session.workspace, path, resaving=sheet.path)
+            typed = typed_text(sheet.path or path) or decode(
+                sheet.file.typed if sheet.file else b""
+            )
+            data = dumps_like(sheet.scene, typed).encode()
+            write_bytes(path, data)
+            saved = replace(sheet, saved=sheet.scene, file=OnDisk.holding(path, None, data))
+            self._session.apply(lambda space: space.with_sheet(saved, key))
+            self.remember(path)
+            self.recovery.write()
+            return True
+        return False
+
+    def _release(self, key: str) -> bool:
+        """Whether the sheet may go, once its changes are saved or given up."""
+        sheet = self._session.workspace.sheets[key]
+        if not sheet.unsaved:
+            return True
+        answer = self._ask(f"Save the changes to “{sheet.name}”?", "Save", "Discard", "Cancel")
+        return answer == "Discard" or (answer == "Save" and self.save(key))
+
+    def release_all(self) -> bool:
+        return all(map(self._release, self._session.workspace.sheets))
+
+    def offer_recovery(self) -> None:
+        for path, sheet in self.recovery.abandoned().items():
+            question = f"PAC Lab stopped with unsaved changes to “{sheet.name}”. Bring them back?"
+            answer = self._ask(question, "Restore", "Discard", "Ask next time")
+            restored = answer == "Restore" and self._replace(sheet) and self.recovery.write()
+            if restored or answer == "Discard":
+                path.unlink(missing_ok=True)

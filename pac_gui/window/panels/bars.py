@@ -1,0 +1,120 @@
+"""The bars around the stage: the top bar, the current tool's, and a presentation's few controls."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QWidget
+
+from pac_model.concepts import CLASSES
+from pac_model.densities.presets import presets
+
+from ...live.lettering import font
+from ...workspace import editing, guidance
+from ...workspace.state import Workspace
+from ...workspace.tools import parts
+from ..session import Session
+from ..widgets import Elided, NumberField, button, holding, menu_button, named, row, text
+from .chance import ChanceControl
+
+
+class TopBar(QFrame):
+    ALWAYS_SHOWN = 2  # other classes get a button once they are opened
+
+    def __init__(self, actions: dict[str, QAction], lists: dict[str, QMenu]) -> None:
+        super().__init__()
+        self.setObjectName("topbar")
+        self.setProperty("panel", True)
+        self._classes = {name: button(actions[name]) for name in CLASSES}
+        layout = row(
+            row(*self._classes.values(), spacing=2),
+            18,
+            menu_button("Scenes", lists["Scenes"]),
+            menu_button("Lessons", lists["Lessons"]),
+            18,
+            button(actions["learner's view"]),
+            button(actions["test"]),
+            None,
+            button(actions["export"], "Export…"),
+            button(actions["present"]),
+        )
+        layout.setContentsMargins(12, 4, 12, 8)
+        self.setLayout(layout)
+
+    def follow(self, space: Workspace) -> None:
+        for name in CLASSES[self.ALWAYS_SHOWN :]:
+            self._classes[name].setVisible(name in space.sheets)
+
+
+class ToolBar(QWidget):
+    """One line of help, and the buttons of whatever is going on."""
+
+    BUTTONS = (
+        *(("add gaussian", "+ Bell"), ("add box", "+ Box"), ("add points", "+ Point")),
+        *(("add piece", ""), ("remove", "Remove"), ("paint", ""), ("erase", "")),
+        *(("smaller brush", "−"), ("larger brush", "+"), ("afresh", "Afresh")),
+        *(("reveal", "Reveal"), ("guess", "Again"), ("unzoom", "Reset zoom"), ("leave", "Done")),
+    )
+
+    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+        super().__init__()
+        self.hint = Elided()
+        self.weight = NumberField("Weight of the selected part", session.taking(parts.set_weight))
+        self.weight.setFixedWidth(48)
+        self._weighting = holding(row(text("Weight"), self.weight, spacing=4))
+        self._buttons = {name: button(actions[name], words) for name, words in self.BUTTONS}
+        for each in self._buttons.values():
+            each.setProperty("tight", True)
+        layout = row(self.hint, self._weighting, *self._buttons.values(), spacing=3)
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(14, 4, 8, 0)
+        self.setLayout(layout)
+        self.setFixedHeight(36)
+
+    def follow(self, space: Workspace) -> None:
+        hint, buttons = guidance.hint(space)
+        self.hint.set_words(hint)
+        for name, each in self._buttons.items():
+            each.setVisible(name in buttons)
+        self._weighting.setVisible("add box" in buttons)
+        self.weight.show_value(parts.selected(space)[1].weight)
+
+
+class QuickBar(QFrame):
+    """What a lecturer may want to change in the middle of a slide."""
+
+    def __init__(self, session: Session, actions: dict[str, QAction], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("quickbar")
+        self.setProperty("panel", True)
+        self._size = 0
+        self.epsilon = ChanceControl(session, "epsilon", "Allowed error ε")
+        self.delta = ChanceControl(session, "delta", "Failure chance δ")
+        self.density = named(QComboBox(placeholderText="Density"), "Density")
+        self.density.textActivated.connect(session.taking(editing.choose_density))
+        back, forward, again, leave = (
+            button(actions[name]) for name in ("back", "forward", "new run", "leave")
+        )
+        for made, symbol in ((back, "◂"), (forward, "▸")):
+            made.defaultAction().setIconText(symbol)
+        self.setLayout(
+            row(
+                *(back, forward, 8, text("ε"), self.epsilon.field, self.epsilon.slider),
+                *(text("δ"), self.delta.field, self.delta.slider, self.density, again, leave),
+                margin=8,
+            )
+        )
+
+    def follow(self, space: Workspace, size: int) -> None:
+        scene = space.scene
+        self.epsilon.follow(scene)
+        self.delta.follow(scene)
+        names = list(presets(scene.domain))
+        if names != [self.density.itemText(index) for index in range(self.density.count())]:
+            self.density.clear()
+            self.density.addItems(names)
+        self.density.setCurrentIndex(self.density.findText(editing.preset_name(space) or ""))
+        self.density.setEnabled(not space.hiding)
+        if size != self._size:
+            self._size = size
+            for child in self.findChildren(QWidget):
+                child.setFont(font(size))
+            for control in (self.epsilon, self.delta):
+                control.field.setFixedWidth(4 * size)

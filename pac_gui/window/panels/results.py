@@ -1,0 +1,108 @@
+"""The three panels beside the stage: this run, many runs, and the chance of failure."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction, QColor, QPalette
+from PySide6.QtWidgets import QMenu, QWidget
+
+from pac_model.guarantee import guarantee
+from pac_model.limits import TIE
+
+from ...figures.charts import runs_sentence
+from ...figures.stages import stage_of
+from ...figures.text import share, verdict
+from ...figures.theme import Theme
+from ...lessons.numbers import Facts
+from ...live.lettering import font
+from ...workspace.playback import RUN_COUNTS
+from ...workspace.state import Workspace
+from ..session import Session
+from ..widgets import Fold, button, column, holding, menu_button, readout
+from .board import ChartView
+
+
+def _details(facts: Facts) -> str:
+    run, scene = facts.run, facts.run.scene
+    stage = stage_of(scene.concept)
+    lines = [f"Mistakes on the sample: {run.mistakes:,} of {run.size:,}."]
+    unfit = f"No {scene.concept_class.noun} fits"  # every learner is consistent wherever it can be
+    if scene.shifted:
+        lines[0] = f"{unfit}: {run.mistakes:,} of {run.size:,} wrong." if run.mistakes else lines[0]
+        lines.append(f"Error under the training density: {share(run.training_error)}.")
+    elif run.mistakes:
+        lines.append(f"{unfit} the sample.")
+    elif run.false_positive > TIE and run.false_negative > TIE:
+        lines.append(f"False −: {share(run.false_negative)}; false +: {share(run.false_positive)}.")
+    elif guarantee(scene).by_strips:
+        hit, strips = run.strips_hit
+        lines.append(f"{stage.strip_noun.title()}s hit: {hit} of {strips}.")
+    return "\n".join(lines)
+
+
+class Results(QWidget):
+    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+        super().__init__()
+        self._background, self._verdict_colour = session.background, ""
+        self.verdict, self.details = readout(bold=True), readout(2)
+        self.verdict.setFont(font(25))
+        self.verdict.setFixedHeight(33)
+        self.share, self.needed = readout(2), readout(3)
+        self.charts = {name: ChartView(session, name) for name in ("error", "runs", "failure")}
+        counts = QMenu(self)
+        for count in RUN_COUNTS:
+            counts.addAction(f"{count:,} runs", partial(session.set, runs=count))
+        counts.addSeparator()
+        counts.addActions([actions["failed run"], actions["worst run"]])
+        extras = menu_button("Runs", counts), button(actions["chain"], "Every link")
+        bodies = (
+            column(self.verdict, self.details, self.charts["error"], spacing=0),
+            column(self.share, self.charts["runs"], spacing=0),
+            column(self.needed, self.charts["failure"], spacing=0),
+        )
+        self.folds = {
+            "error": Fold(actions["run panel"], "This run", holding(bodies[0])),
+            "runs": Fold(actions["runs panel"], "Many runs", holding(bodies[1]), extras[0]),
+            "failure": Fold(
+                actions["failure panel"], "Chance of failure", holding(bodies[2]), extras[1]
+            ),
+        }
+        layout = column(*self.folds.values(), None, spacing=4)
+        layout.setContentsMargins(4, 8, 12, 6)
+        for index, (name, chart) in enumerate(self.charts.items()):
+            chart.setMinimumHeight(84)
+            layout.setStretch(index, 115 if name == "error" else 100)
+        self.setLayout(layout)
+
+    def follow(self, space: Workspace, facts: Facts) -> None:
+        run = facts.run
+        self.verdict.setText(f"error {verdict(run.error, run.scene.epsilon)}")
+        self.details.setText(_details(facts))
+        self.folds["error"].set_title(f"This run (no. {run.scene.run:,})")
+        colour = Theme(space.theme)["error" if run.failed else "hit"]
+        if colour != self._verdict_colour:
+            self._verdict_colour, palette = colour, self.verdict.palette()
+            palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
+            self.verdict.setPalette(palette)
+        if self.folds["error"].is_open:
+            self.charts["error"].follow(space, facts)
+        self.follow_many(space, facts)
+
+    def follow_many(self, space: Workspace, facts: Facts) -> None:
+        background, many, failure = self._background, facts.many, facts.failure
+        if self.folds["runs"].is_open:
+            count, m = (many.runs, many.scene.m) if many else (space.runs, facts.run.scene.m)
+            self.folds["runs"].set_title(
+                f"{count:,} runs at m = {m:,}" + "…" * (count < space.runs)
+            )
+            self.share.setText(runs_sentence(many).replace(". ", ".\n") if many else "Updating…")
+            self.charts["runs"].follow(space, facts)
+        else:
+            self.folds["runs"].set_title("Many runs")
+        if self.folds["failure"].is_open:
+            estimate = f" From {failure.runs:,} runs." if failure and not failure.exact else ""
+            self.needed.setText(
+                failure.sentence() + estimate
+                if failure
+                else background.no_failure.capitalize() or "Updating…"
+            )
+            self.charts["failure"].follow(space, facts)

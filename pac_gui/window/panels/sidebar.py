@@ -1,0 +1,229 @@
+"""The controls on the left. Each proposes a scene and shows the current one."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QScrollArea, QToolButton, QWidget
+
+from pac_model.densities.presets import presets
+from pac_model.guarantee import guarantee
+from pac_model.limits import MAX_COUNT
+from pac_model.scene import DEFAULT_LAYERS, Scene
+
+from ...figures.stages import stage_of
+from ...figures.stages.stage import LAYER_NAMES
+from ...figures.text import bound_formula, count
+from ...figures.theme import Theme
+from ...live.lettering import font, fractions_picture
+from ...live.thumbnail import THUMBNAIL, thumbnail
+from ...workspace import editing
+from ...workspace.state import Workspace
+from ..session import Session
+from ..widgets import Fold, NumberField, button, column, holding, named, row, text, wide
+from .chance import ChanceControl
+
+WIDTH = 244
+LEARNER_NAMES = {"tightest": "Tightest fit", "loosest": "Loosest fit"}
+
+
+class Sidebar(QScrollArea):
+    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+        super().__init__(widgetResizable=True)
+        self._session, self._actions, self._theme = session, actions, Theme("light")
+        self._drawn: dict[str, object] = {}
+        self._boxes: dict[str, QCheckBox] = {}
+        self.epsilon = ChanceControl(session, "epsilon", "Allowed error ε")
+        self.delta = ChanceControl(session, "delta", "Failure chance δ")
+        self.formula, self.bound, self.reason = text(), text(bold=True), text(muted=True, wrap=True)
+        self.formula.setAccessibleName("The bound's formula")
+        self.density_heading = text("Density", bold=True)
+        self.thumbnails = [self._thumbnail_button() for _ in range(6)]
+        self.learner = named(QComboBox(), "Learner")
+        self.learner.activated.connect(lambda: session.edit(learner=self.learner.currentData()))
+        self.k = NumberField(
+            "k, the most pieces in a hypothesis", session.taking(editing.choose_k), whole=True
+        )
+        self._k_name = text()
+        self._k_row = holding(row(self._k_name, None, self.k))
+        self.target = [
+            NumberField("", partial(self._type_target, *divmod(index, 2))) for index in range(4)
+        ]
+        self._captions, self._dashes = [text(), text()], [text("to", muted=True) for _ in range(2)]
+        self.noise = {
+            name: NumberField(f"Chance that a {name} label flips", partial(self._type_noise, name))
+            for name in ("positive", "negative")
+        }
+        self.setObjectName("sidebar")
+        self.setFixedWidth(WIDTH)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(self._body())
+        actions["assumptions"].toggled.connect(lambda: QTimer.singleShot(30, self, self._show_foot))
+
+    def _show_foot(self) -> None:
+        self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+    def _body(self) -> QWidget:
+        actions, grid, target = self._actions, QGridLayout(), QGridLayout()
+        grid.setSpacing(1)
+        for index, thumb in enumerate(self.thumbnails):
+            grid.addWidget(thumb, *divmod(index, 3))
+        for axis in range(2):
+            cells = (
+                self._captions[axis],
+                self.target[2 * axis],
+                self._dashes[axis],
+                self.target[2 * axis + 1],
+            )
+            for place, widget in enumerate(cells):
+                target.addWidget(widget, axis, place)
+        target.setSpacing(4)
+        tools = (
+            wide(button(actions[n], w))
+            for n, w in (("shape", ""), ("paint", ""), ("import", "Data…"))
+        )
+        more = column(*(self._check(n) for n in LAYER_NAMES if n not in DEFAULT_LAYERS), spacing=0)
+        for field in (*self.noise.values(), self.k):
+            field.setFixedWidth(62)
+        broken = column(
+            row(text("Flip + with chance"), None, self.noise["positive"]),
+            row(text("Flip − with chance"), None, self.noise["negative"]),
+            *map(self._check, ("shift", "edit test", "hole")),
+            row(
+                wide(button(actions["place"], "Place by hand")), button(actions["unplace"], "Clear")
+            ),
+            spacing=3,
+        )
+        body = column(
+            *self.epsilon.rows(),
+            *self.delta.rows(),
+            row(self.formula, None, self.bound, spacing=2),
+            self.reason,
+            6,
+            self.density_heading,
+            grid,
+            row(*tools, spacing=4),
+            6,
+            text("Target", bold=True),
+            target,
+            6,
+            row(text("Learner", bold=True), self.learner),
+            self._k_row,
+            6,
+            text("Show", bold=True),
+            column(*map(self._check, DEFAULT_LAYERS), spacing=0),
+            Fold(actions["layers panel"], "More layers", holding(more)),
+            Fold(actions["assumptions"], "Break an assumption", holding(broken)),
+            None,
+            spacing=3,
+        )
+        body.setContentsMargins(12, 10, 10, 6)
+        return holding(body, "controls")
+
+    def _check(self, name: str) -> QCheckBox:
+        action = self._actions[name]
+        box = self._boxes[name] = QCheckBox(action.text())
+        box.clicked.connect(action.trigger)
+        return box
+
+    def _thumbnail_button(self) -> QToolButton:
+        made = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        made.setCheckable(True)
+        made.setProperty("thumbnail", True)
+        made.setIconSize(QSize(*THUMBNAIL))
+        made.setFont(font(11))
+        made.clicked.connect(lambda: self._choose(made))
+        return wide(made)
+
+    def _choose(self, thumb: QToolButton) -> None:
+        thumb.setChecked(True)
+        self._session.taking(editing.choose_density)(thumb.text())
+
+    def _type_target(self, row: int, column: int, value: float) -> None:
+        self._session.apply(lambda space: editing.type_target(space, row, column, value))
+
+    def _type_noise(self, name: str, value: float) -> None:
+        self._session.edit(**{f"noise_{name}": value})
+
+    def _is_new(self, part: str, key: object) -> bool:
+        """Whether a part that is slow to draw needs drawing again."""
+        key = key, self._theme, self.devicePixelRatioF()
+        new, self._drawn[part] = self._drawn.get(part) != key, key
+        return new
+
+    def follow(self, space: Workspace) -> None:
+        scene, concept, self._theme = space.scene, space.scene.concept_class, Theme(space.theme)
+        self.epsilon.follow(scene)
+        self.delta.follow(scene)
+        self._show_bound(scene)
+        self._show_density(space)
+        self._show_target(space)
+        if self._is_new("class", scene.concept):
+            self.learner.clear()
+            for name in (learner.name for learner in concept.learners):
+                self.learner.addItem(LEARNER_NAMES.get(name, name.title()), name)
+            self._boxes["hole"].setVisible(concept.holed)
+            self._k_row.setVisible(concept.k is not None)
+            self._k_name.setText(f"Most {stage_of(scene.concept).piece_name}s, k")
+        self.learner.setCurrentIndex(self.learner.findData(scene.learner))
+        self.k.show_value(concept.k or 0)
+        for name, field in self.noise.items():
+            field.show_value(getattr(scene, f"noise_{name}"))
+        for name, box in self._boxes.items():
+            action = self._actions[name]
+            box.setText(action.text())
+            box.setChecked(action.isChecked())
+            box.setEnabled(action.isEnabled())
+
+    def _show_target(self, space: Workspace) -> None:
+        rows, names = editing.target_fields(space), iter(stage_of(space.scene.concept).field_names)
+        new = self._is_new("target", space.scene.concept)
+        for index, (caption, dash) in enumerate(zip(self._captions, self._dashes, strict=True)):
+            own = rows[index] if index < len(rows) else editing.FieldRow("", "", 0, [])
+            caption.setText(own.caption)
+            fields = self.target[2 * index : 2 * index + 2]
+            for field, value in zip(fields, own.values, strict=False):
+                field.show_value(value, space.scene.domain.size[own.key == "y"])
+                if new:
+                    field.setAccessibleName(name := next(names))
+                    field.setToolTip(name)
+            for widget, needed in zip((caption, dash, *fields), (1, 2, 1, 2), strict=True):
+                widget.setVisible(len(own.values) >= needed)
+
+    def _show_bound(self, scene: Scene) -> None:
+        promise = guarantee(scene)
+        maths = bound_formula(promise)
+        if not self._is_new("bound", (promise, maths)):
+            return
+        for label in (self.formula, self.bound):
+            label.setVisible(bool(maths))
+        self.formula.setPixmap(
+            fractions_picture(maths, 15, self._theme["ink"], self.devicePixelRatioF())
+        )
+        size = promise.sample_size
+        self.bound.setText(
+            f"→ {count(size)}" + " samples" * (promise.kind == "lecture" and size < 1000)
+            if size
+            else ""
+        )
+        far = "This is past the 1,000,000 samples that can be played." * ((size or 0) > MAX_COUNT)
+        self.reason.setText(far or promise.reason)
+        self.reason.setVisible(bool(far) or promise.kind != "lecture")
+
+    def _show_density(self, space: Workspace) -> None:
+        scene = space.scene
+        if self._is_new("thumbnails", scene.domain):
+            for thumb, (name, parts) in zip(
+                self.thumbnails, presets(scene.domain).items(), strict=True
+            ):
+                thumb.setText(name)
+                thumb.setAccessibleName(f"{name} density")
+                thumb.setIcon(
+                    QIcon(thumbnail(parts, scene.domain, self._theme, self.devicePixelRatioF()))
+                )
+        which = "Training density" if space.density_field == "density" else "Test density"
+        self.density_heading.setText(which if scene.test_density else "Density")
+        chosen = editing.preset_name(space)
+        for thumb in self.thumbnails:
+            thumb.setChecked(thumb.text() == chosen)

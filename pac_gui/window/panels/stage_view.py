@@ -1,0 +1,152 @@
+"""The stage as a widget: the pointer goes to the current tool, and the wheel zooms."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QColor, QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QToolTip
+
+from pac_model.arrays import Point
+from pac_model.shapes import Box
+
+from ...figures.marks import Figure
+from ...figures.stages import stage_of
+from ...figures.stages.stage import Stage
+from ...figures.theme import Theme
+from ...live.view import FigureView
+from ...workspace import editing
+from ...workspace.state import Hold, Workspace
+from ...workspace.tools import parts, tool_of
+from ...workspace.tools.pens import PaintTool
+from ...workspace.tools.tool import Lens
+from ..session import Session
+
+LEAST_REACH = 12  # pixels
+CURSORS = {
+    "": Qt.CursorShape.ArrowCursor,
+    "move": Qt.CursorShape.SizeAllCursor,
+    "across": Qt.CursorShape.SizeHorCursor,
+    "up": Qt.CursorShape.SizeVerCursor,
+    "rising": Qt.CursorShape.SizeBDiagCursor,
+    "falling": Qt.CursorShape.SizeFDiagCursor,
+    "cross": Qt.CursorShape.CrossCursor,
+    "hand": Qt.CursorShape.PointingHandCursor,
+}
+
+
+class StageView(FigureView):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._over_target, self._ringed = session, False, False
+        self.setAccessibleName("Stage")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(200, 150)
+
+    def show_stage(self, space: Workspace, figure: Figure) -> Figure:
+        """Returns what is shown, without the handles."""
+        tool, marks, labels = tool_of(space), [*figure.marks], [*figure.labels]
+        if space.guessing:
+            mark, label = stage_of(space.scene.concept).guess(space.guessing.guess)
+            marks, labels = [*marks, mark], [*labels, label]
+        figure = replace(figure, marks=marks, labels=labels + tool.labels(space))
+        # On a slide, the target shows its handles only under the pointer.
+        quiet = self._session.contents.words and space.tool == "target" and not space.guessing
+        handles = [] if quiet and not self._over_target else tool.marks(space)
+        self.set_theme(Theme(space.theme))
+        self.show_figure(replace(figure, marks=marks + handles))
+        return figure
+
+    @property
+    def _lens(self) -> Lens:
+        assert self.frame
+        reach = max(LEAST_REACH, 0.8 * self.frame.em)
+        return Lens(self.frame.view, tuple(reach / scale for scale in self.frame.scale))
+
+    def _hold_at(self, event: QMouseEvent) -> Hold | None:
+        assert self.frame
+        space, at = self._session.workspace, (event.position().x(), event.position().y())
+        if np.abs(np.subtract(self.frame.box.clamp(at), at)).max() > self.frame.em:
+            return None
+        return tool_of(space).hold(space, self.data_at(event.position()), self._lens)
+
+    def _strips_at(self, point: Point) -> tuple[Stage, list[tuple[int, Box]]]:
+        """The strips under the pointer, counting a thin one as a few pixels wide."""
+        run, slack = self._session.run, np.divide(self._lens.reach, 4)
+        stage = stage_of(run.scene.concept)(run)
+        near = Box.of(*zip(point - slack, point + slack, strict=True))
+        live = "strips" in run.scene.layers and self._session.workspace.tool == "target"
+        return stage, [
+            (n, box) for n, _, box in stage.strips() if live and stage.extent(box).meet(near)
+        ]
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.frame:
+            QToolTip.hideText()
+            self._session.set(hold=self._hold_at(event), pen=None)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self.frame:
+            return
+        session, point = self._session, self.data_at(event.position())
+        if hold := session.workspace.hold:
+            session.taking(hold.drag)(point)
+            return
+        hold, (stage, strips) = self._hold_at(event), self._strips_at(point)
+        self.viewport().setCursor(CURSORS[hold.cursor if hold else ""])
+        tip = "\n".join(stage.strip_hint(index) for index, _ in strips)
+        QToolTip.showText(event.globalPosition().toPoint(), tip, self)
+        if isinstance(tool_of(session.workspace), PaintTool):
+            session.set(pen=point)
+        elif session.contents.words and self._over_target != bool(hold):
+            self._over_target = bool(hold)
+            session.show()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._session.set(hold=None)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Zoom in on a strip, or back out."""
+        session, scene = self._session, self._session.workspace.scene
+        if session.workspace.tool != "target" or session.workspace.guessing or not self.frame:
+            self.mousePressEvent(event)
+            return
+        point = self.data_at(event.position())
+        strips = self._strips_at(point)[1]
+        if scene.view or not strips:
+            session.apply(lambda space: space.looking(view=None))
+            return
+        index, box = strips[0]
+        axis = scene.concept_class.sides[index].axis
+        factor = min(max(6 * box.size[axis] / scene.domain.size[axis], 1e-3), 0.5)
+        session.apply(lambda space: editing.zoom(space, factor, box.clamp(point)))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        session, notches = self._session, event.angleDelta().y() / 120
+        if session.workspace.hold or not self.frame or not notches:
+            return
+        if session.workspace.tool == "shape":
+            session.taking(parts.scale_weight)(1.2**notches)
+        else:
+            point = self.data_at(event.position())
+            session.apply(lambda space: editing.zoom(space, 0.8**notches, point))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if (
+            isinstance(tool_of(self._session.workspace), PaintTool)
+            and not self._session.workspace.hold
+        ):
+            self._session.set(pen=None)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        by_keys = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+        self._ringed = event.reason() in by_keys
+        self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._ringed and self.hasFocus():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QPen(QColor(self.theme["other"]), 2))
+                painter.drawRect(self.viewport().rect().adjusted(1, 1, -1, -1))

@@ -1,0 +1,287 @@
+"""Every command, declared once: the menus, shortcuts, buttons and list of keys come from here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from pac_model.concepts import CLASSES
+
+from ..figures import FIGURES
+from ..figures.stages import stage_of
+from ..figures.stages.stage import LAYER_NAMES
+from . import editing, modes, playback
+from .state import MODES, Change, Presentation, Workspace
+from .tools import parts, pens, shapes, tool_of
+from .tools.tool import Lens
+
+Ask = Callable[[Workspace], object]
+
+
+@dataclass(frozen=True)
+class Command:
+    """`keys` are separated by spaces. A command with no `change` needs a window, which runs it."""
+
+    name: str
+    text: str
+    keys: str
+    change: Change | None = None
+    checked: Ask | None = None
+    enabled: Ask | None = None
+    #: By default not while the target is hidden, since most commands could give it away.
+    modes: frozenset[str] = MODES - {"guessing"}
+
+    def allowed(self, space: Workspace) -> bool:
+        return space.mode.name in self.modes and (not self.enabled or bool(self.enabled(space)))
+
+
+Always = partial(Command, modes=MODES)
+#: A name is a submenu that is filled when it opens, and None is a separator.
+Entry = Command | str | None
+_ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
+
+
+def _concept(number: int, name: str) -> Command:
+    keys = f"Ctrl+{number} " * (number <= 2) + f"Alt+{number}"  # the panels have Ctrl+3 onward
+    change = partial(modes.explore, concept=name)
+    return Always(name, name.title(), keys, change, lambda s: s.scene.concept == name)
+
+
+def _layer(name: str, text: str, keys: str) -> Command:
+    def drawn(space: Workspace) -> bool:
+        absent = name in LAYER_NAMES and name not in stage_of(space.scene.concept).layer_names
+        return not absent and (name != "rows" or space.scene.from_table)
+
+    change = partial(editing.toggle_layer, layer=name)
+    return Command(name, text, keys, change, lambda s: name in s.scene.layers, drawn)
+
+
+def _nudge(verb: str, modifier: str, arrow: str) -> Command:
+    def change(space: Workspace) -> Workspace:
+        lens = Lens.for_keys(space)
+        return tool_of(space).nudge(
+            space, lens.step(*_ARROWS[arrow]), lens, resize=verb == "Resize"
+        )
+
+    return Always(
+        f"{verb} {arrow}".lower(), f"{verb} {arrow.lower()}", f"{modifier}+{arrow}", change
+    )
+
+
+def _apply_pen(space: Workspace) -> Workspace:
+    tool = tool_of(space)
+    assert isinstance(tool, pens.PenTool)
+    return tool.apply(space, Lens.for_keys(space))
+
+
+def _tool(name: str, text: str, keys: str) -> Command:
+    return Command(
+        name, text, keys, partial(modes.toggle_tool, tool=name), lambda s: s.tool == name
+    )
+
+
+def _panel(name: str, text: str, keys: str) -> Command:
+    def change(space: Workspace) -> Workspace:
+        return space.replace(panels=space.panels ^ {name})
+
+    return Command(name, text, keys, change, lambda s: name in s.panels)
+
+
+def _chance(name: str, symbol: str, key: str) -> list[Entry]:
+    step = partial(editing.step_chance, name=name)
+    return [
+        Always(f"lower {name}", f"Lower {symbol}", key, partial(step, way=-1)),
+        Always(f"raise {name}", f"Raise {symbol}", f"Shift+{key}", partial(step, way=1)),
+    ]
+
+
+def _set(**changes: object) -> Change:
+    return lambda space: space.replace(**changes)
+
+
+Shaping = partial(Command, enabled=lambda s: s.tool == "shape")
+Painting = partial(Command, enabled=lambda s: s.tool in ("paint", "erase"))
+Presenting = partial(Always, enabled=lambda s: s.presentation)
+
+MENUS: dict[str, list[Entry]] = {
+    "&File": [
+        Always("open", "Open…", "Ctrl+O"),
+        "Scenes",
+        "Recent files",
+        Always("import", "Import data…", "Ctrl+I"),
+        None,
+        Command("save", "Save", "Ctrl+S"),
+        Command("save as", "Save as…", "Ctrl+Shift+S"),
+        Command("export", "Export…", "Ctrl+E"),
+        Command("handout", "Export the lesson…", "Ctrl+Shift+E", modes=frozenset({"teaching"})),
+        None,
+        Always("quit", "Quit", "Ctrl+Q"),
+    ],
+    "&Edit": [
+        Command("undo", "Undo", "Ctrl+Z", editing.undo, enabled=lambda s: s.sheet.undos),
+        Command("redo", "Redo", "Ctrl+Shift+Z Ctrl+Y", editing.redo, None, lambda s: s.sheet.redos),
+        None,
+        Always("copy", "Copy the figure", "Ctrl+C"),
+        Always("paste", "Paste a table…", "Ctrl+V"),
+        Command("labels", "Title and axis labels…", "F2"),
+        None,
+        *(_nudge("Move", "Ctrl", arrow) for arrow in _ARROWS),
+        *(_nudge("Resize", "Shift", arrow) for arrow in _ARROWS),
+        Always("select next", "Select the next", "J", lambda s: s.replace(selected=s.selected + 1)),
+        Always("add piece", "Add a piece", "I", shapes.add_piece, enabled=shapes.has_pieces),
+        Always(
+            "remove",
+            "Remove what is selected",
+            "Del Backspace",
+            lambda s: tool_of(s).remove(s),
+            enabled=lambda s: tool_of(s).can_remove(s),
+        ),
+        Command(
+            "apply",
+            "Paint or place at the pen",
+            "K",
+            _apply_pen,
+            enabled=lambda s: isinstance(tool_of(s), pens.PenTool),
+        ),
+    ],
+    "&Scene": [
+        *(_concept(number, name) for number, name in enumerate(CLASSES, 1)),
+        None,
+        *_chance("epsilon", "ε", "E"),
+        *_chance("delta", "δ", "D"),
+        Command("next density", "Next density", "N", editing.next_density),
+        Command("next learner", "Next learner", "Ctrl+L", editing.next_learner),
+        None,
+        _panel("assumptions", "Break an assumption", "Ctrl+B"),
+        Command(
+            "shift",
+            "Test on another density",
+            "Ctrl+T",
+            editing.toggle_test_density,
+            lambda s: s.scene.test_density,
+        ),
+        Command(
+            "edit test",
+            "Edit the test density",
+            "Shift+T",
+            lambda s: s.replace(edits_test=not s.edits_test, hold=None),
+            lambda s: s.density_field != "density",
+            lambda s: s.scene.test_density,
+        ),
+        Command(
+            "hole",
+            "Cut a hole in R",
+            "H",
+            editing.toggle_hole,
+            lambda s: s.scene.hole,
+            lambda s: s.scene.concept_class.holed,
+        ),
+        _tool("place", "Place samples by hand", "P"),
+        Command(
+            "unplace",
+            "Remove placed samples",
+            "Shift+P",
+            lambda s: s.edited(placed=()),
+            enabled=lambda s: s.scene.placed,
+        ),
+    ],
+    "&Density": [
+        _tool("shape", "Shape", "S"),
+        Shaping("add gaussian", "Add a bell", "Shift+G", lambda s: parts.add(s, "gaussian")),
+        Shaping("add box", "Add a box", "Shift+B", lambda s: parts.add(s, "box")),
+        Shaping("add points", "Add a point mass", "Shift+M", lambda s: parts.add(s, "points")),
+        Shaping("heavier", "More weight", "M", lambda s: parts.scale_weight(s, 1.25)),
+        Shaping("lighter", "Less weight", "Shift+L", lambda s: parts.scale_weight(s, 0.8)),
+        Shaping("tilt up", "Tilt up", "Ctrl+Shift+Right", lambda s: parts.tilt(s, 0.1)),
+        Shaping("tilt down", "Tilt down", "Ctrl+Shift+Left", lambda s: parts.tilt(s, -0.1)),
+        None,
+        _tool("paint", "Paint", "A"),
+        _tool("erase", "Erase", "X"),
+        Painting("larger brush", "Larger brush", "]", lambda s: pens.resize_brush(s, 1)),
+        Painting("smaller brush", "Smaller brush", "[", lambda s: pens.resize_brush(s, -1)),
+        Painting("afresh", "Paint afresh", "Shift+A", pens.afresh),
+    ],
+    "&Play": [
+        Always("play", "Play or pause", "Space", playback.toggle),
+        Always("step", "One sample more", "Right", lambda s: playback.step(s, 1)),
+        Always("step back", "One sample fewer", "Left", lambda s: playback.step(s, -1)),
+        Always("restart", "Back to no samples", "Home", lambda s: playback.go_to(s, 0)),
+        Always(
+            "to bound",
+            "Jump to the bound",
+            "End",
+            lambda s: playback.go_to(s, playback.bound(s)),
+            enabled=playback.bound,
+        ),
+        Always("faster", "Faster", "Up", lambda s: playback.shift_speed(s, 1)),
+        Always("slower", "Slower", "Down", lambda s: playback.shift_speed(s, -1)),
+        None,
+        Command("new run", "New run", "R", lambda s: s.looking(run=s.scene.next_run())),
+        Command("failed run", "Next failed run", "F", _set(picking="failed", playing=False)),
+        Command("worst run", "Worst run", "W", _set(picking="worst", playing=False)),
+        Command(
+            "more runs",
+            "Next number of runs",
+            "Ctrl+R",
+            lambda s: s.replace(runs=editing.after(playback.RUN_COUNTS, s.runs)),
+        ),
+    ],
+    "&View": [
+        Command(
+            "learner's view",
+            "What the learner sees",
+            "L",
+            lambda s: s.replace(learners_view=not s.learners_view, hold=None),
+            lambda s: s.learners_view,
+        ),
+        _layer("test", "Test it", "T"),
+        None,
+        *map(_layer, LAYER_NAMES, LAYER_NAMES.values(), [*"1234567890", "Shift+R"]),
+        _layer("chain", "Every link of the proof", "Shift+C"),
+        None,
+        Always("zoom in", "Zoom in", "Z", lambda s: editing.zoom(s, 0.5)),
+        Always("zoom out", "Zoom out", "Shift+Z", lambda s: editing.zoom(s, 2)),
+        Always(
+            "unzoom",
+            "Reset the zoom",
+            "Ctrl+0",
+            lambda s: s.looking(view=None),
+            enabled=lambda s: s.scene.view,
+        ),
+        None,
+        _panel("run panel", "This run", "Ctrl+3"),
+        _panel("runs panel", "Many runs", "Ctrl+4"),
+        _panel("failure panel", "Chance of failure", "Ctrl+5"),
+        _panel("layers panel", "More layers", "Ctrl+6"),
+        Command(
+            "next figure",
+            "Enlarge the next chart",
+            "G",
+            lambda s: s.replace(figure=editing.after(FIGURES, s.figure)),
+            modes=frozenset({"exploring", "revealed"}),
+        ),
+        Always(
+            "dark",
+            "Dark theme",
+            "Ctrl+D",
+            lambda s: s.replace(theme="light" if s.theme == "dark" else "dark"),
+            lambda s: s.theme == "dark",
+        ),
+    ],
+    "&Teach": [
+        Always("present", "Present", "F5 Shift+F5", _set(presentation=Presentation())),
+        "Present on",
+        "Lessons",
+        Always("forward", "Forward", "PgDown", lambda s: modes.turn(s, 1)),
+        Always("back", "Back", "PgUp", lambda s: modes.turn(s, -1)),
+        Presenting("blank", "Blank the screen", "B .", modes.toggle_blank),
+        Presenting("controls", "Show or hide the controls", "C", modes.toggle_controls),
+        Always("larger", "Larger type", "Ctrl++ Ctrl+=", lambda s: modes.scale_type(s, 1.1)),
+        Always("smaller", "Smaller type", "Ctrl+-", lambda s: modes.scale_type(s, 1 / 1.1)),
+        Always("leave", "Leave", "Esc", modes.leave),
+        None,
+        Always("guess", "Beat the learner", "Ctrl+G", modes.start_guessing),
+        Command("reveal", "Reveal the target", "V", modes.reveal, modes=frozenset({"guessing"})),
+    ],
+    "&Help": [Always("keys", "Keys", "? F1"), Always("about", "About PAC Lab", "Shift+F1")],
+}
+COMMANDS = [entry for menu in MENUS.values() for entry in menu if isinstance(entry, Command)]

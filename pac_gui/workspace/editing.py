@@ -1,0 +1,126 @@
+"""Changes to the scene on show."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from pac_model.arrays import Point
+from pac_model.densities.presets import presets
+from pac_model.edits import with_target
+from pac_model.limits import MIN_WIDTH
+from pac_model.shapes import Box
+from pac_model.toml_table import TomlTable
+
+from .state import Workspace
+
+T = TypeVar("T")
+ROUND_CHANCES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
+CLOSEST = 1e-6  # the narrowest view, as a share of the domain
+
+
+def after(choices: Iterable[T], current: T | None) -> T:
+    """The next choice, wrapping round; the first if there is no current one."""
+    listed = list(choices)
+    return listed[(listed.index(current) + 1) % len(listed) if current else 0]
+
+
+def undo(space: Workspace) -> Workspace:
+    return space.with_sheet(space.sheet.undone()).replace(hold=None)
+
+
+def redo(space: Workspace) -> Workspace:
+    return space.with_sheet(space.sheet.redone()).replace(hold=None)
+
+
+def toggle_layer(space: Workspace, layer: str) -> Workspace:
+    # Under the learner's view, the change would not be seen.
+    return space.with_sheet(space.sheet.toggled(layer)).replace(learners_view=False)
+
+
+def step_chance(space: Workspace, name: str, way: int) -> Workspace:
+    now = getattr(space.scene, name)
+    value = next((each for each in ROUND_CHANCES[::way] if (each - now) * way > 0), now)
+    return space.edited(**{name: value})
+
+
+def preset_name(space: Workspace) -> str | None:
+    current = getattr(space.scene, space.density_field)
+    return next((n for n, parts in presets(space.scene.domain).items() if parts == current), None)
+
+
+def choose_density(space: Workspace, name: str) -> Workspace:
+    return space.edited(**{space.density_field: presets(space.scene.domain)[name]})
+
+
+def next_density(space: Workspace) -> Workspace:
+    return choose_density(space, after(presets(space.scene.domain), preset_name(space)))
+
+
+def next_learner(space: Workspace) -> Workspace:
+    names = (learner.name for learner in space.scene.concept_class.learners)
+    return space.edited(learner=after(names, space.scene.learner))
+
+
+def choose_k(space: Workspace, k: float) -> Workspace:
+    """The target's own size goes on following the target."""
+    return space.edited(k=None if k == space.scene.replace(k=None).concept_class.k else k)
+
+
+def toggle_hole(space: Workspace) -> Workspace:
+    target = space.scene.target
+    assert isinstance(target, Box)
+    hole = None if space.scene.hole else target.part((0.3, 0.7), (0.3, 0.7))
+    return space.edited(hole=hole).replace(hold=None)
+
+
+def toggle_test_density(space: Workspace) -> Workspace:
+    scene = space.scene
+    different = [parts for parts in presets(scene.domain).values() if parts != scene.density]
+    space = space.edited(test_density=() if scene.test_density else different[2])
+    return space.replace(edits_test=False, hold=None)
+
+
+class FieldRow(NamedTuple):
+    """One key of the target, or of a list of pieces the selected one."""
+
+    caption: str
+    key: str
+    piece: int
+    values: list[float]
+
+
+def target_fields(space: Workspace) -> list[FieldRow]:
+    rows = []
+    for key, value in space.scene.concept_class.write(space.scene.target).items():
+        pieces = np.atleast_2d(value)
+        piece = space.selected % len(pieces) if space.tool == "target" else 0
+        caption = key if np.ndim(value) < 2 else f"no. {piece + 1}"
+        rows.append(FieldRow(caption, key, piece, pieces[piece].tolist()))
+    return rows
+
+
+def type_target(space: Workspace, row: int, column: int, value: float) -> Workspace:
+    scene, field = space.scene, target_fields(space)[row]
+    keys = scene.concept_class.write(scene.target)
+    numbers = np.array(keys[field.key])
+    np.atleast_2d(numbers)[field.piece, column] = value
+    target = scene.concept_class.read(TomlTable(keys | {field.key: numbers.tolist()}), scene.domain)
+    return space.with_scene(with_target(scene, target))
+
+
+def zoom(space: Workspace, factor: float, around: Point | None = None) -> Workspace:
+    """Scale the view about a point; by default the target's first corner, if that is shown."""
+    scene = space.shown
+    domain, view = scene.domain, scene.view or scene.domain
+    corner = scene.target.outline()[0][:, 0].tolist() if "target" in scene.layers else view.centre
+    ranges = []
+    for (lo, hi), at, (start, end) in zip(
+        view.ranges, view.clamp(around or corner), domain.ranges, strict=True
+    ):
+        narrowest = max(CLOSEST * (end - start), 2 * MIN_WIDTH * max(abs(start), abs(end)))
+        own = min(max(factor, narrowest / (hi - lo)), (end - start) / (hi - lo))
+        ranges.append((at + (lo - at) * own, at + (hi - at) * own))
+    new = Box.of(*ranges).moved((0, 0), domain)
+    whole = all(a >= b * 0.999 for a, b in zip(new.size, domain.size, strict=True))
+    return space.looking(view=None if whole else new)

@@ -1,0 +1,69 @@
+"""Moving through a scene: samples arriving, and which of its runs is on the stage."""
+
+import numpy as np
+
+from pac_model.guarantee import guarantee, horizon
+from pac_model.limits import MAX_COUNT
+from pac_model.many_runs import Trials, next_of
+
+from ..figures.charts import histogram
+from .state import Workspace
+
+SPEEDS = (1, 2, 4, 8, 20, 50, 200, 1000, 10_000, 100_000)
+RUN_COUNTS = (1000, 10_000, 100_000, 1_000_000)
+
+
+def pause(space: Workspace) -> Workspace:
+    return space.replace(playing=False)
+
+
+def toggle(space: Workspace) -> Workspace:
+    if space.playing:
+        return pause(space)
+    return (space.looking(m=0) if space.scene.m == MAX_COUNT else space).replace(playing=True)
+
+
+def shift_speed(space: Workspace, steps: int) -> Workspace:
+    index = SPEEDS.index(space.speed) + steps
+    return space.replace(speed=SPEEDS[min(max(index, 0), len(SPEEDS) - 1)])
+
+
+def go_to(space: Workspace, m: float) -> Workspace:
+    return pause(space).looking(m=m)
+
+
+def step(space: Workspace, samples: int) -> Workspace:
+    return go_to(space, min(max(space.scene.m + samples, 0), MAX_COUNT))
+
+
+def bound(space: Workspace) -> int:
+    """The scene's bound, or 0 if there is none that can be played to."""
+    size = guarantee(space.scene).sample_size
+    return size if size and size <= MAX_COUNT else 0
+
+
+def arrive(space: Workspace, samples: int) -> Workspace:
+    """Playback rests once at the bound, which is the moment to look; Space then goes on."""
+    m, rest = space.scene.m, min(bound(space) or horizon(space.scene), MAX_COUNT)
+    stop = rest if m < rest else MAX_COUNT
+    return go_to(space, stop) if m + samples >= stop else space.looking(m=m + samples)
+
+
+def pick(space: Workspace, many: Trials) -> Workspace:
+    """The run that was asked for, now that all have been computed."""
+    worst, space = space.picking == "worst", space.replace(picking="")
+    run = int(many.errors.argmax()) if worst else many.next_failed(space.scene.run)
+    if run is None:
+        return space.replace(notice=f"None of these {many.runs:,} runs fails. Try fewer samples.")
+    return space.looking(run=run)
+
+
+def open_bar(space: Workspace, many: Trials, error: float) -> Workspace:
+    """A run from the bar nearest this error; each further click brings the bar's next run."""
+    edges, bars = histogram(many)
+    filled = np.unique(bars)
+    gaps = np.maximum(edges[filled] - error, error - edges[filled + 1])
+    if gaps.min() > edges[-1] / 40:
+        return pause(space)
+    runs = np.flatnonzero(bars == filled[gaps.argmin()])
+    return pause(space).looking(run=next_of(runs, space.scene.run), m=many.scene.m)

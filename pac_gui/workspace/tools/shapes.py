@@ -1,0 +1,94 @@
+"""The one tool that drags any shape by its handles: the target, or a student's guess at it."""
+
+from dataclasses import replace
+
+from pac_model.arrays import Point
+from pac_model.limits import InputError
+from pac_model.shapes import Shape
+
+from ...figures.marks import Dots, Mark
+from ...figures.stages import stage_of
+from ..state import Hold, Workspace
+from .tool import Lens, Tool, hold_shape, nudged
+
+
+def held_shape(space: Workspace) -> Shape | None:
+    if space.guessing:
+        return None if space.guessing.revealed else space.guessing.guess
+    return space.scene.truth if "target" in space.shown.layers else None
+
+
+def _put(space: Workspace, shape: Shape, gesture: object = None) -> Workspace:
+    if space.guessing:
+        return space.replace(mode=replace(space.guessing, guess=shape))
+    return space.with_scene(space.scene.with_truth(shape), gesture)
+
+
+def has_pieces(space: Workspace) -> bool:
+    """Whether pieces can be added to the shape on the stage, and taken from it."""
+    return space.tool == "target" and bool(
+        stage_of(space.scene.concept).piece_name and held_shape(space)
+    )
+
+
+def add_piece(space: Workspace) -> Workspace:
+    shape = held_shape(space)
+    if not (shape and (more := shape.with_piece(space.scene.view or space.scene.domain))):
+        raise InputError(f"there is no room for another {stage_of(space.scene.concept).piece_name}")
+    known = {shape.handles(piece).tobytes() for piece in range(shape.pieces)}
+    new = next(n for n in range(more.pieces) if more.handles(n).tobytes() not in known)
+    return _put(space, more).replace(selected=new, hold=None)
+
+
+class ShapeTool(Tool):
+    def hint(self, space: Workspace) -> tuple[str, set[str]]:
+        scene, stage = space.scene, stage_of(space.scene.concept)
+        buttons = {"add piece", "remove"} if has_pieces(space) else set()
+        if space.guessing:
+            return "", {"reveal" if space.hiding else "guess", "leave", *buttons}
+        if space.learners_view:
+            return f"The learner knows neither D nor {stage.target_name}: only this.", buttons
+        if not scene.m:
+            return f"Press Space to draw samples. Drag {stage.target_name} at any time.", buttons
+        zoom = f"Scroll or double-click to zoom in on the {stage.strip_noun}s."
+        return (
+            f"Drag {stage.target_name}. {zoom if scene.concept_class.sides else 'Scroll to zoom.'}",
+            buttons,
+        )
+
+    def marks(self, space: Workspace) -> list[Mark]:
+        if not (shape := held_shape(space)):
+            return []
+        stage, role = stage_of(space.scene.concept), "grip" if space.guessing else "handle"
+        chosen = space.selected % shape.pieces if shape.pieces > 1 and stage.piece_name else None
+        return [
+            Dots(
+                "chosen handle" if piece == chosen else role, stage.on_handles(shape.handles(piece))
+            )
+            for piece in range(shape.pieces)
+        ]
+
+    def hold(self, space: Workspace, point: Point, lens: Lens) -> Hold | None:
+        shape = held_shape(space)
+        if not (shape and (handle := shape.handle_at(point, lens.reach))):
+            return None
+
+        def put(space: Workspace, shape: Shape, gesture: object) -> Workspace:
+            return _put(space, shape, gesture).replace(selected=handle.piece)
+
+        return hold_shape(shape, handle, point, space.scene.domain, lens, put)
+
+    def nudge(self, space: Workspace, by: Point, lens: Lens, *, resize: bool) -> Workspace:
+        if not (shape := held_shape(space)):
+            return space
+        piece = space.selected % shape.pieces
+        return _put(space, nudged(shape, piece, by, space.scene.domain, lens, resize=resize))
+
+    def can_remove(self, space: Workspace) -> bool:
+        return has_pieces(space)
+
+    def remove(self, space: Workspace) -> Workspace:
+        shape = held_shape(space)
+        if not (shape and (fewer := shape.without_piece(space.selected % shape.pieces))):
+            raise InputError(f"at least one {stage_of(space.scene.concept).piece_name} must stay")
+        return _put(space, fewer).replace(hold=None)

@@ -1,0 +1,148 @@
+"""Axis-aligned rectangles."""
+
+import math
+from decimal import Decimal, localcontext
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Flags, Floats
+from ..limits import TIE
+from ..shapes import Box, Shape, stack
+from ..theory.bounds import StripProof, binomial_head
+from ..theory.powers import Chances
+from ..theory.sides import Side
+from ..theory.strips import Rooms
+from ..toml_table import TomlTable
+from .concept import ConceptClass, box_in, random_box
+from .learner import Cover, Learner, Problem
+from .staircase import Staircase
+
+PROOF = StripProof(4, 4, True, lambda epsilon, m: sum(binomial_head(epsilon, m, 4)))
+
+
+def _tightest(points: Floats, labels: Flags, domain: Box) -> Box | None:
+    positives = points.compress(labels, axis=1)
+    ranges = zip(
+        positives.min(axis=1, initial=np.inf), positives.max(axis=1, initial=-np.inf), strict=True
+    )
+    return Box.of(*ranges) if positives.size else None
+
+
+def _from_extremes(extremes: Floats, domain: Box) -> Floats:
+    return np.stack([extremes[[3, 2]], -extremes[[1, 0]]])
+
+
+def _both_fits(points: Floats, labels: Flags, domain: Box) -> tuple[Box, Box] | None:
+    """R_min and R_max. Where no rectangle is consistent, both are R_min."""
+    if not (inner := _tightest(points, labels, domain)):
+        return None
+    stairs = Staircase.around(inner, points.compress(~labels, axis=1), domain)
+    return inner, stairs.largest() if stairs else inner
+
+
+def _loosest(points: Floats, labels: Flags, domain: Box) -> Box | None:
+    fits = _both_fits(points, labels, domain)
+    return fits[1] if fits else None
+
+
+def _midpoint(points: Floats, labels: Flags, domain: Box) -> Box | None:
+    fits = _both_fits(points, labels, domain)
+    return Box.of(*((fits[0].array + fits[1].array)[:, :, 0].T / 2)) if fits else None
+
+
+def _exact_failure(problem: Problem) -> Chances | None:
+    mass, inside = problem.density.mass(problem.target), problem.target.array
+    if mass <= problem.epsilon + TIE:
+        return lambda first, last: np.zeros(last - first + 1)
+    parts = [part for part in problem.density.parts if part.mass(inside)[0] > 0]
+    if len(parts) > 1 or not parts[0].independent:
+        return None
+    weights = _failure_weights(mass, problem.epsilon)
+
+    def chances(first: int, last: int) -> Floats:
+        terms = binomial_head(problem.visible, np.arange(first, last + 1.0), 4)
+        return np.asarray(np.clip(np.dot(weights, terms), 0, 1), dtype=float)
+
+    return chances
+
+
+def _failure_weights(mass: float, epsilon: float) -> list[float]:
+    """The w_j in P(err > ε) = Σ w_j · P(Binomial(m, ε) = j), for j = 0 to 3.
+
+    With K positives, err = p(1 − UV) for independent Beta(K − 1, 2) variables, and
+    P(UV < t) = t^(K−1) · cubic(K), where t = 1 − ε/p. Averaging over K ~ Binomial(m, p) leaves the
+    cubic's four forward differences, which nearly cancel: hence the extra digits.
+    """
+    with localcontext(prec=40 - 4 * round(math.log10(epsilon))):
+        p, e = Decimal(mass), Decimal(epsilon)
+        t = 1 - e / p
+        s = -t.ln()
+        values = [
+            k * k * ((k - 1) * (s - 2) + 1) + (k - 1) ** 2 * t * (k * (s + 2) + 1) for k in range(4)
+        ]
+        weights = []
+        for j in range(4):
+            weights.append(float(values[0] / t * ((p - e) / e) ** j))
+            values = [b - a for a, b in pairwise(values)]
+        return weights
+
+
+class Rectangles(ConceptClass):
+    name = noun = "rectangle"
+    dims, vc_dimension, format = 2, 4, 1
+    holed = charted_to_strips = True
+    strip_proof = PROOF
+    sides = (
+        Side("top", 1, -1, True),
+        Side("right", 0, -1, True),
+        Side("bottom", 1, 1, True),
+        Side("left", 0, 1, True),
+    )
+    learners = (
+        Learner(
+            "tightest",
+            _tightest,
+            _from_extremes,
+            cover=Cover(PROOF.worst_case, _exact_failure, with_hidden_positives=True),
+            grows=True,
+        ),
+        Learner("loosest", _loosest),
+        Learner("midpoint", _midpoint),
+    )
+
+    def rooms(self, target: Box, domain: Box) -> Rooms:
+        return tuple((side, target) for side in self.sides)
+
+    def as_target(self, target: Any, domain: Box) -> Box:
+        return box_in(target, domain, self.noun)
+
+    def read(self, table: TomlTable, domain: Box) -> Box:
+        table.allow("x", "y", "hole")
+        return table.box(2)
+
+    def write(self, shape: Box) -> dict[str, Any]:
+        return shape.named()
+
+    def read_answer(self, answer: Any, domain: Box) -> Floats:
+        if answer is None:
+            return stack([None], 2)
+        if isinstance(answer, dict) and answer.keys() == {"x", "y"}:
+            answer = answer["x"], answer["y"]
+        (left, right), (bottom, top) = answer.ranges if isinstance(answer, Box) else answer
+        return Box((float(left), float(bottom)), (float(right), float(top))).array
+
+    def from_boxes(self, boxes: Floats) -> Box | None:
+        return Box.first(boxes)
+
+    def random_target(
+        self, like: Shape, points: Floats, domain: Box, rng: np.random.Generator
+    ) -> Box:
+        return random_box(points, domain, rng)
+
+    def first_guess(self, like: Shape, domain: Box) -> Box:
+        return domain.part((0.4, 0.6), (0.4, 0.6))
+
+
+CLASS = Rectangles()

@@ -1,0 +1,215 @@
+"""The chance of failure against m: exact where a formula is known, else estimated from runs."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .arrays import Flags, Floats, Ints
+from .concepts.learner import Learner, OwnLearner
+from .error import errors, fails
+from .guarantee import chain, guarantee, horizon
+from .limits import MAX_COUNT, InputError, check_count
+from .many_runs import fit_each, interval
+from .sampling.batch import BLOCK, SMALL_BLOCK, Batch, Records, Sieve, lower
+from .scene import Scene
+from .shapes import Box
+from .work import Progress, Steps, blocks, in_threads
+
+DEFAULT_RUNS, COSTLY_RUNS = 10_000, 400
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """`runs` is 0 for an exact curve. `links` holds the proof's chain for m = 0, 1, 2, …"""
+
+    scene: Scene
+    learner: Learner
+    m: Ints
+    failure: Floats
+    runs: int
+    links: dict[str, Floats | None]
+
+    @property
+    def exact(self) -> bool:
+        return not self.runs
+
+    @property
+    def needed(self) -> int | None:
+        """The least m from which the chance of failure stays within δ."""
+        return self._needed(self.m, self.failure)
+
+    @property
+    def needed_at_worst(self) -> int | None:
+        worst = self.links["worst_case"]
+        return None if worst is None else self._needed(np.arange(len(worst)), worst)
+
+    def _needed(self, ms: Ints, chances: Floats) -> int | None:
+        above = np.flatnonzero(chances > self.scene.delta * (1 + 1e-12))
+        first = int(above[-1]) + 1 if len(above) else 0
+        return int(ms[first]) if first < len(ms) else None
+
+    def interval(self, at: Any = slice(None)) -> tuple[Floats, Floats]:
+        """The 95% interval of an estimate, at these positions in `m`."""
+        counts, back = np.unique(np.rint(self.failure[at] * self.runs), return_inverse=True)
+        low, high = interval(counts, self.runs)
+        return low[back], high[back]
+
+    def sentence(self) -> str:
+        needed, promise = self.needed, guarantee(self.scene, self.learner)
+        if needed and self.needed_at_worst:  # an estimate's noise can carry it past what is proved
+            needed = min(needed, self.needed_at_worst)
+        if needed is None:
+            found = [f"more than {self.m[-1]:,} here"]
+        else:
+            found = [f"{'' if self.exact else 'about '}{needed:,} here"]
+        if self.needed_at_worst is not None:
+            found.append(f"{self.needed_at_worst:,} at worst")
+        if promise.sample_size is None:
+            # With no bound, nothing is known past the end of the curve.
+            last = f"{self.m[-1]:,}"
+            if needed is None:
+                return f"Still above δ at m = {last}. {promise.reason}"
+            return f"Within δ from about m = {needed:,} to {last}. {promise.reason}"
+        source = "by the proof" if promise.by_strips else "for any consistent learner"
+        return f"Samples needed: {', '.join(found)}, {promise.sample_size:,} {source}."
+
+    def summary(self) -> dict[str, Any]:
+        """The fields of `pac-lab curve --json`."""
+        estimate = {} if self.exact else {"interval": np.stack(self.interval(), axis=1).tolist()}
+        return {
+            "m": self.m.tolist(),
+            "failure": self.failure.tolist(),
+            "exact": self.exact,
+            "needed": self.needed,
+            "runs": self.runs or None,
+            **estimate,
+        }
+
+
+class _Plan:
+    """How a scene's curve is found: at once, or by jobs that each count failures in some runs."""
+
+    def __init__(self, scene: Scene, learner: Learner, runs: int | None, *, sliced: bool) -> None:
+        self.scene, self.learner, last = scene, learner, horizon(scene)
+        if last > MAX_COUNT:
+            raise InputError(f"the bound is past the limit of {MAX_COUNT:,} samples; raise epsilon")
+        quick = learner.from_extremes
+        runs = (DEFAULT_RUNS if quick else COSTLY_RUNS) if runs is None else runs
+        check_count("runs", runs, least=1)
+        self.links = chain(scene, 0, last, learner)
+        self.ms = np.arange(last + 1)
+        if not quick:
+            # A bound by the VC dimension lies far past where the chance of failure falls.
+            far = guarantee(scene).sample_size and not scene.concept_class.strip_proof
+            shares = np.linspace(0, 1, 46) ** 3 if far else np.linspace(0, 1, 31) ** 1.5
+            self.ms = np.unique(np.rint(last * shares).astype(np.int64))
+        size = (
+            min(250 if sliced else 5000, -(-runs // 2)) if quick else 40 if learner.batched else 10
+        )
+        self.blocks = blocks(runs, size) if self.links["exact"] is None else []
+        sieve = Sieve(scene, SMALL_BLOCK if sliced else BLOCK)
+        self.jobs = (
+            _count_changes(Batch(sieve, some), quick, learner.grows, last)
+            if quick
+            else self._count_fits(some, sieve.block_size)
+            for some in self.blocks
+        )
+        self._failures, self._done = np.zeros(len(self.ms), dtype=np.int64), 0
+
+    def _count_fits(self, runs: range, block: int) -> Steps[Ints]:
+        found = yield from fit_each(self.scene, self.learner, runs, self.ms.tolist(), block)
+        arrays = [each for each in found if isinstance(each, np.ndarray)]
+        joined: Any = np.dstack(arrays) if arrays else [*itertools.chain(*found)]
+        failed = fails(errors(self.scene, joined), self.scene.epsilon)
+        return np.asarray(failed.reshape(len(found), -1).sum(axis=1), dtype=np.int64)
+
+    def add(self, failures: Ints) -> float:
+        self._failures += failures
+        self._done += 1
+        return self._done / len(self.blocks)
+
+    def curve(self) -> Curve:
+        if (exact := self.links["exact"]) is not None:
+            return Curve(self.scene, self.learner, self.ms, exact, 0, self.links)
+        runs = self.blocks[self._done - 1].stop
+        return Curve(self.scene, self.learner, self.ms, self._failures / runs, runs, self.links)
+
+
+def curve(
+    scene: Scene,
+    runs: int | None = None,
+    progress: Progress | None = None,
+    learner: OwnLearner | None = None,
+) -> Curve:
+    """P(err > ε) for each m up to a little past the bound."""
+    plan = _Plan(scene, scene.learner_for(learner), runs, sliced=False)
+    for failures in in_threads(plan.jobs, plan.learner.batched):
+        done = plan.add(failures)
+        if progress:
+            progress(done)
+    return plan.curve()
+
+
+def refine(scene: Scene) -> Iterator[Curve | None]:
+    """Ever better curves, with None between small pieces of work."""
+    plan = _Plan(scene, scene.chosen_learner, None, sliced=True)
+    if not plan.blocks:
+        yield plan.curve()
+    for job in plan.jobs:
+        plan.add((yield from job))
+        yield plan.curve()
+
+
+def _count_changes(
+    batch: Batch, learn: Callable[[Floats, Box], Floats], grows: bool, last: int
+) -> Steps[Ints]:
+    """How many runs fail at each m, from the samples at which a run starts or stops failing."""
+    scene = batch.scene
+
+    def failing(extremes: Floats) -> Flags:
+        return fails(errors(scene, learn(extremes, scene.domain)), scene.epsilon)
+
+    failed = np.repeat(failing(batch.initial[:, :1]), len(batch.runs))
+    changes = np.zeros(last + 1, dtype=np.int64)
+    changes[0] = failed.sum()
+    # Once a fit that only grows towards the target is within ε, it stays there.
+    only_falls = grows and not (scene.noise_negative or scene.misfit)
+    if only_falls:
+        batch.active = failed
+    for records in batch.draw(last):
+        if only_falls and len(records.rows):
+            rows, back = np.unique(records.rows, return_inverse=True)
+            after = batch.extremes.take(rows, axis=1)
+            lower(after, back, records.depths)
+            crossed = ~failing(after)[back]
+            records = Records(
+                records.rows[crossed], records.indices[crossed], records.depths[:, crossed]
+            )
+        if len(records.rows):
+            rows, indices, extremes = _running(batch.extremes, records)
+            now = failing(extremes)
+            starts = np.append(True, rows[1:] != rows[:-1])
+            before = np.where(starts, failed[rows], np.roll(now, 1))
+            np.add.at(changes, indices + 1, now.astype(np.int64) - before)
+            ends = np.roll(starts, -1)
+            failed[rows[ends]] = now[ends]
+        yield
+    return np.cumsum(changes)
+
+
+def _running(held: Floats, records: Records) -> tuple[Ints, Ints, Floats]:
+    """The row, index and extremes of each record that really changes its run's extremes."""
+    rows, first, back = np.unique(records.rows, return_index=True, return_inverse=True)
+    order = np.arange(len(back)) - first[back] + 1
+    table = np.full((order.max() + 1, len(held), len(rows)), np.inf)
+    table[0] = held[:, rows]
+    table[order, :, back] = records.depths.T
+    np.minimum.accumulate(table, axis=0, out=table)
+    after = table[order, :, back]
+    changed = (after != table[order - 1, :, back]).any(axis=1)
+    return records.rows[changed], records.indices[changed], after[changed].T

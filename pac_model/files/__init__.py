@@ -1,0 +1,1 @@
+"""Scene files, and safe reading and writing of any file."""

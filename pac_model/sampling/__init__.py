@@ -1,0 +1,1 @@
+"""The one sampler, and a quick way through many runs."""

@@ -1,0 +1,99 @@
+"""The points and labels of one run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from itertools import islice
+
+import numpy as np
+
+from ..arrays import Flags, Floats, frozen
+from ..densities import Mixture
+from ..densities.part import Placer
+from ..scene import Scene
+from ..work import Steps
+from . import streams
+
+
+class _Drawn:
+    """A run's draws from one stream, extended when asked and never redrawn."""
+
+    def __init__(self, stream: streams.Stream, run: int, dims: int, place: Placer) -> None:
+        self._stream, self._run, self._place = stream, run, place
+        self._values = np.empty((dims, 0))
+        self._count = 0
+
+    def first(self, m: int) -> Floats:
+        dims, room = len(self._values), m + streams.LONGEST_CHUNK
+        if self._count < m and self._values.shape[1] < room:
+            grown = np.empty((dims, max(room, 2 * self._count)))
+            grown[:, : self._count] = self._values[:, : self._count]
+            self._values = grown
+        while self._count < m:
+            some = islice(streams.chunks(self._count, m), 32)
+            words = np.concatenate([self._stream.words(self._run, 1, *chunk) for chunk in some])
+            end = self._count + len(words)
+            self._values[:, self._count : end] = self._place(streams.uniform(words, dims))
+            self._count = end
+        return frozen(self._values[:, :m])
+
+
+@lru_cache(maxsize=3)
+def _points(density: Mixture, seed: int, run: int, number: int) -> _Drawn:
+    return _Drawn(streams.Stream(seed, number), run, density.domain.dims, density.place)
+
+
+@lru_cache(maxsize=1)
+def _coins(seed: int, run: int) -> _Drawn:
+    return _Drawn(streams.Stream(seed, streams.FLIPS), run, 1, lambda u: u)
+
+
+def points(scene: Scene) -> Floats:
+    """The run's samples, with those placed by hand first."""
+    drawn = _points(scene.mixture, scene.seed, scene.run, streams.POINTS).first(scene.m)
+    return np.hstack([scene.placed_points, drawn]) if scene.placed else drawn
+
+
+def fresh_points(scene: Scene, count: int) -> Floats:
+    """Points from the test density that no learner has seen."""
+    return _points(scene.test_mixture, scene.seed, scene.run, streams.TEST_POINTS).first(count)
+
+
+def _flipped(scene: Scene, labels: Flags, coins: Floats) -> Flags:
+    return labels ^ (coins < np.where(labels, scene.noise_positive, scene.noise_negative))
+
+
+def from_words(
+    scene: Scene, words: streams.Words, flip_words: Callable[[], streams.Words]
+) -> tuple[Floats, Flags]:
+    """Points and their observed labels. The flips' words are drawn only under noise."""
+    at = scene.mixture.place(streams.uniform(words, scene.domain.dims))
+    labels = scene.truth.contains(at)
+    return at, _flipped(scene, labels, streams.uniform(flip_words())[0]) if scene.noisy else labels
+
+
+def observed(scene: Scene, at: Floats, start: int, end: int) -> Flags:
+    """The labels that the learner is given for this stretch of the run's samples `at`."""
+    labels = scene.truth.contains(at[:, start:end])
+    if scene.noisy:
+        placed = len(scene.placed)
+        skip = max(placed - start, 0)
+        coins = _coins(scene.seed, scene.run).first(max(end - placed, 0))[0]
+        labels[skip:] = _flipped(scene, labels[skip:], coins[max(start - placed, 0) :])
+    return labels
+
+
+def whole_runs(scene: Scene, runs: range, m: int) -> Steps[tuple[Floats, Flags]]:
+    """The points (dims, runs, size) and labels (runs, size) of consecutive runs."""
+    placed, dims = scene.placed_points, scene.domain.dims
+    source, flips = (streams.Stream(scene.seed, n) for n in (streams.POINTS, streams.FLIPS))
+    at = [placed[:, None].repeat(len(runs), axis=1)]
+    labels = [scene.truth.contains(placed)[None].repeat(len(runs), axis=0)]
+    for start, length in streams.chunks(0, m):
+        chunk = runs.start, len(runs), start, length
+        points, seen = from_words(scene, source.words(*chunk), partial(flips.words, *chunk))
+        at.append(points.reshape(dims, len(runs), -1)[:, :, : m - start])
+        labels.append(seen.reshape(len(runs), -1)[:, : m - start])
+        yield
+    return np.concatenate(at, axis=2), np.concatenate(labels, axis=1)

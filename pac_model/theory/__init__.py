@@ -1,0 +1,1 @@
+"""The strips of the proof, and the bounds that follow from them."""
