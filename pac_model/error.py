@@ -21,6 +21,8 @@ def _as_boxes(shapes: Sequence[Shape | None], dims: int) -> Floats | None:
         if (boxes := shape.boxes if shape else empty) is None:
             return None
         found.append(boxes)
+    if len(found) == 1:
+        return found[0][:, :, None]
     padded = np.tile(empty[..., None], (len(found), max((b.shape[2] for b in found), default=1)))
     for index, boxes in enumerate(found):
         padded[:, :, index, : boxes.shape[2]] = boxes

@@ -81,13 +81,15 @@ class Frame:
 
     def near(self, points: Floats) -> Floats:
         """Points pulled in to just outside the view, since renderers fail on huge coordinates."""
-        lo, hi = self._surround
-        return np.minimum(np.maximum(points, lo), hi)
+        return np.asarray(np.minimum(np.maximum(points, self._limits[0]), self._limits[1]))
 
     @cached_property
-    def _surround(self) -> tuple[Floats, Floats]:
-        lo, hi = self.view.array
-        return lo - (hi - lo) / 8, hi + (hi - lo) / 8
+    def surround(self) -> Box:
+        return Box.of(*((lo - (hi - lo) / 8, hi + (hi - lo) / 8) for lo, hi in self.view.ranges))
+
+    @cached_property
+    def _limits(self) -> Floats:
+        return self.surround.array
 
 
 def ticks(lo: float, hi: float, most: float, axis: Axis) -> Ticks:

@@ -7,8 +7,7 @@ shows the first picture inside the target and the second outside it.
 from collections.abc import Hashable
 
 import numpy as np
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QImage, QRegion
+from PySide6.QtGui import QImage, QPainter, QPixmap, QRegion
 
 from pac_model.shapes import Box
 
@@ -30,33 +29,47 @@ class Crowd:
         self._indices = np.empty(0, dtype=np.int64)  # of the visible samples, while they are few
         #: The crowd by the role of its marker, or under "" where labels do not follow a shape.
         self._pictures: dict[str, stamps.Pixels] = {}
+        self._ground, self._inside = QPixmap(), QRegion()
+        self._ground_key: Hashable = None
 
-    def draw(self, samples: Samples, brushes: Brushes) -> None:
+    def _is_crowd(self, samples: Samples, brushes: Brushes) -> bool:
+        """Also reads the samples that are new."""
         key = samples.key, brushes.frame, brushes.theme, brushes.ratio
         if key != self._key or len(samples.x) < self._read:
             self._key = key
             self._reset()
         self._count_new(samples, brushes.frame.view)
-        if self._visible > CROWD:
-            self._stamp_new(samples, brushes)
-            self._draw_pictures(samples, brushes)
+        return self._visible > CROWD
+
+    def draw(self, samples: Samples, brushes: Brushes) -> None:
+        """Draw the samples as sprites, unless they are a crowd and so part of the ground."""
+        if self._is_crowd(samples, brushes):
             return
         page = brushes.frame.to_page(samples.x[self._indices], samples.y[self._indices])
         labels, scale = samples.labels[self._indices], marker_scale(self._visible)
         brushes.markers("negative", page.compress(~labels, axis=1), scale)
         brushes.markers("positive", page.compress(labels, axis=1), scale)
 
-    def _draw_pictures(self, samples: Samples, brushes: Brushes) -> None:
-        frame, painter, inside = brushes.frame, brushes.painter, QRegion()
+    def ground(self, samples: Samples, brushes: Brushes, backdrop: QPixmap) -> QPixmap:
+        """The backdrop with any crowd on it. A drag redraws only the slivers that change sides."""
+        if not self._is_crowd(samples, brushes):
+            return backdrop
+        self._stamp_new(samples, brushes)
+        frame, key, inside = brushes.frame, (backdrop.cacheKey(), self._stamped), QRegion()
         for ring in samples.positive_in or ():
             inside ^= QRegion(polygon(frame.trace(ring)).toPolygon())
-        whole = QRegion(rectangle(frame.box).toAlignedRect())
-        corner = QPoint(round(frame.box.lo[0]), round(frame.box.lo[1]))
-        for role, pixels in self._pictures.items():
-            image = as_image(pixels, QImage.Format.Format_ARGB32_Premultiplied)
-            image.setDevicePixelRatio(brushes.ratio)
-            painter.setClipRegion(whole & inside if role == "positive" else whole - inside)
-            painter.drawImage(corner, image)
+        changed = inside ^ self._inside
+        if key != self._ground_key:
+            self._ground, changed = backdrop.copy(), QRegion(rectangle(frame.box).toAlignedRect())
+        self._ground_key, self._inside = key, inside
+        with QPainter(self._ground) as painter:
+            for role, pixels in self._pictures.items():
+                image = as_image(pixels, QImage.Format.Format_ARGB32_Premultiplied)
+                image.setDevicePixelRatio(brushes.ratio)
+                painter.setClipRegion(changed & inside if role == "positive" else changed - inside)
+                painter.drawPixmap(0, 0, backdrop)
+                painter.drawImage(round(frame.box.lo[0]), round(frame.box.lo[1]), image)
+        return self._ground
 
     def _count_new(self, samples: Samples, view: Box) -> None:
         for start in range(self._read, len(samples.x), STRETCH):

@@ -1,106 +1,105 @@
 """Marks as pyqtgraph items, which hold their geometry in the scene's own units."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPixmap
 
 from pac_model.arrays import Floats
 from pac_model.shapes import Box
 
 from ..figures.layout import Frame
-from ..figures.marks import Dots, Heat, Line, Mark, Samples
+from ..figures.marks import Dots, Figure, Heat, Line, Mark, Region, Samples
 from ..figures.theme import Theme
 from .crowd import Crowd
+from .lettering import blank
 from .painting import Brushes, rectangle
 
 #: Ems that ink may reach past its points.
 MARKER_REACH, LINE_REACH = 1.3, 0.3
 
 
-def _arrays(mark: Mark) -> list[Any]:
+def _arrays(mark: Mark) -> Sequence[Any]:
+    if isinstance(mark, Line | Region):
+        return mark.paths if isinstance(mark, Line) else mark.rings
     if isinstance(mark, Dots):
-        return [mark.points, mark.scale]
-    if isinstance(mark, Heat | Samples):
-        return [mark.shades] if isinstance(mark, Heat) else list(mark.positive_in or ())
-    return list(mark.paths if isinstance(mark, Line) else mark.rings)
+        return mark.points, np.asarray(mark.scale)
+    return [mark.shades] if isinstance(mark, Heat) else mark.positive_in or ()
 
 
-def _same(old: Mark, new: Mark) -> bool:
-    first, second = _arrays(old), _arrays(new)
-    return len(first) == len(second) and all(map(np.array_equal, first, second))
+def _looks(mark: Mark) -> list[object]:
+    """Equal for marks that are drawn alike."""
+    own = (mark.key, len(mark.x)) if isinstance(mark, Samples) else getattr(mark, "role", "")
+    return [own, *(array.tobytes() for array in _arrays(mark))]
 
 
-def is_blank(mark: Mark) -> bool:
-    return not isinstance(mark, Samples) and not any(map(np.size, _arrays(mark)[:1]))
+def _around(points: Floats, frame: Frame, ems: float) -> QRectF:
+    dx, dy = ((ems * frame.em + 2) / scale for scale in frame.scale)
+    # A few corners are much quicker as lists.
+    rows = (points if points.size < 40 else np.array([points.min(1), points.max(1)]).T).tolist()
+    (x0, y0), (x1, y1) = map(frame.surround.clamp, (map(min, rows), map(max, rows)))
+    return QRectF(x0 - dx, y0 - dy, x1 - x0 + 2 * dx, y1 - y0 + 2 * dy)
 
 
-@lru_cache(maxsize=16)
-def _moved(frame: Frame, box: Box) -> Frame:
-    return replace(frame, box=box)
+class _Item(pg.GraphicsObject):  # type: ignore[misc]
+    """The view box places it, and it draws in pixels, so that pens and markers keep their size."""
 
-
-class MarkItem(pg.GraphicsObject):  # type: ignore[misc]
-    """A region, line, set of dots or heat map. The view box places it; pens stay in pixels."""
-
-    mark: Mark
+    ratio = 1.0  # the screen's pixels to a point
 
     def __init__(self) -> None:
         super().__init__()
         self._bounds = QRectF()
         self._look: tuple[Frame, Theme] | None = None
-
-    def show_mark(self, mark: Mark, frame: Frame, theme: Theme) -> None:
-        """Repaints only if something differs."""
-        settled = self._look == (frame, theme)
-        if not (settled and (mark is self.mark or _same(self.mark, mark))):
-            self.prepareGeometryChange()
-            self.mark, self._look = mark, (frame, theme)
-            self._bounds = self._around(self.points(), frame)
-            self.update()
-
-    def points(self) -> Floats:
-        """All that the mark is drawn through."""
-        assert self._look
-        if isinstance(self.mark, Heat | Samples):
-            return self._look[0].view.outline()[0]
-        return self.mark.points if isinstance(self.mark, Dots) else np.hstack(_arrays(self.mark))
-
-    def _around(self, points: Floats, frame: Frame) -> QRectF:
-        reach = MARKER_REACH if isinstance(self.mark, Dots | Samples) else LINE_REACH
-        dx, dy = ((reach * frame.em + 2) / scale for scale in frame.scale)
-        near = frame.near(points)
-        (x0, y0), (x1, y1) = near.min(axis=1).tolist(), near.max(axis=1).tolist()
-        return QRectF(x0 - dx, y0 - dy, x1 - x0 + 2 * dx, y1 - y0 + 2 * dy)
-
-    def dataBounds(
-        self, axis: int, frac: float = 1, orthoRange: object = None
-    ) -> tuple[float, float]:
-        values = self.points()[axis]
-        return float(values.min()), float(values.max())
+        self._placed: tuple[object, Brushes] | None = None
 
     def boundingRect(self) -> QRectF:
         return self._bounds
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
+    def _change(self, bounds: QRectF, frame: Frame, theme: Theme) -> None:
+        self.prepareGeometryChange()
+        self._bounds, self._look = bounds, (frame, theme)
+        self.update()
+
+    def paint(self, painter: QPainter, *options: Any) -> None:
         assert self._look
-        frame, theme = self._look
-        place = painter.transform().mapRect(rectangle(frame.view))
-        left, top, right, bottom = (round(each, 4) for each in place.getCoords())  # type: ignore[attr-defined]
-        painter.resetTransform()
-        if not isinstance(self.mark, Dots | Samples):  # markers on the frame's edge stay whole
-            painter.setClipRect(
-                place.toRect().adjusted(-1, -1, 1, 1), Qt.ClipOperation.IntersectClip
+        (frame, theme), transform = self._look, painter.transform()
+        if not (self._placed and self._placed[0] == (self._look, transform, self.ratio)):
+            place = transform.mapRect(rectangle(frame.view))
+            lo, hi = (
+                (round(p.x(), 4), round(p.y(), 4)) for p in (place.topLeft(), place.bottomRight())
             )
-        frame = _moved(frame, Box((left, top), (right, bottom)))
-        self.draw(Brushes(painter, frame, theme, painter.device().devicePixelRatioF()))
+            brushes = Brushes(painter, replace(frame, box=Box(lo, hi)), theme, self.ratio)
+            self._placed = (self._look, transform, self.ratio), brushes
+        painter.resetTransform()
+        self._placed[1].painter = painter
+        self.draw(self._placed[1])
+
+
+class MarkItem(_Item):
+    """A region, a line or a set of dots."""
+
+    mark: Mark
+    _drawn: list[object] | None = None
+
+    def show_mark(self, mark: Mark, frame: Frame, theme: Theme) -> None:
+        """Repaints only if something differs."""
+        drawn, self.mark = _looks(mark), mark
+        if (drawn, (frame, theme)) != (self._drawn, self._look):
+            self._drawn, points = drawn, self.points()
+            reach = MARKER_REACH if isinstance(mark, Dots) else LINE_REACH
+            self._change(_around(points, frame, reach) if points.size else QRectF(), frame, theme)
+
+    def points(self) -> Floats:
+        """All that the mark is drawn through, in the scene's units."""
+        if isinstance(self.mark, Dots):
+            return self.mark.points
+        return np.concatenate(_arrays(self.mark) or [np.empty((2, 0))], axis=1)
 
     def draw(self, brushes: Brushes) -> None:
-        assert not isinstance(self.mark, Samples)
         brushes.draw(self.mark)
 
 
@@ -113,13 +112,38 @@ class SamplesItem(MarkItem):
 
     def show_mark(self, mark: Mark, frame: Frame, theme: Theme) -> None:
         assert isinstance(mark, Samples)
-        old = self.mark if self._look == (frame, theme) else None
-        if not (old and (old.key, len(old.x)) == (mark.key, len(mark.x))):
-            self._look = None
-            super().show_mark(mark, frame, theme)
-        elif not _same(old, mark):  # only samples in the old target or the new are relabelled
-            self.mark = mark
-            self.update(self._around(np.hstack(_arrays(old) + _arrays(mark)), frame))
+        drawn = _looks(mark)
+        if not self._drawn or (drawn[0], (frame, theme)) != (self._drawn[0], self._look):
+            self._change(_around(frame.view.outline()[0], frame, MARKER_REACH), frame, theme)
+        elif drawn != self._drawn:  # only samples in the old target or the new are relabelled
+            self.update(_around(np.hstack([self.points(), *_arrays(mark)]), frame, MARKER_REACH))
+        self._drawn, self.mark = drawn, mark
 
     def draw(self, brushes: Brushes) -> None:
         self.crowd.draw(self.mark, brushes)
+
+
+class GroundItem(_Item):
+    """The paper, the backdrop and any crowd, as one opaque picture that is kept between frames."""
+
+    backdrop: Sequence[Mark] = ()
+    samples: SamplesItem | None = None
+    _picture: QPixmap | None = None
+
+    def show_figure(self, figure: Figure, frame: Frame, theme: Theme) -> None:
+        if figure.backdrop is not self.backdrop or (frame, theme) != self._look:
+            self.backdrop, self._border, self._picture = figure.backdrop, figure.border(), None
+            corners = zip(frame.to_data(-2, -2), frame.to_data(*np.add(frame.page, 2)), strict=True)
+            self._change(rectangle(Box.of(*corners)), frame, theme)
+
+    def draw(self, brushes: Brushes) -> None:
+        frame, theme, ratio = brushes.frame, brushes.theme, brushes.ratio
+        if not self._picture or self._picture.devicePixelRatio() != ratio:
+            self._picture = blank(frame.page[0] + 1, frame.page[1] + 1, ratio, theme["paper"])
+            with QPainter(self._picture) as painter:
+                for mark in (*self.backdrop, self._border):
+                    Brushes(painter, frame, theme, ratio).draw(mark)
+        picture = self._picture
+        if self.samples:
+            picture = self.samples.crowd.ground(self.samples.mark, brushes, picture)
+        brushes.painter.drawPixmap(0, 0, picture)

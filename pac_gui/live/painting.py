@@ -14,12 +14,13 @@ from pac_model.arrays import Floats
 from pac_model.shapes import Box
 
 from ..figures.layout import Frame
-from ..figures.marks import Dots, Heat, Line, Region
+from ..figures.marks import Dots, Heat, Line, Mark, Samples
 from ..figures.stamps import Pixels
 from ..figures.theme import HATCH_GAP, HATCH_WIDTH, STYLES, Style, Theme, marker_outline
 from .lettering import blank
 
 SMOOTH = QPainter.RenderHint.Antialiasing
+_FRAGMENTS = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
 
 
 def rectangle(box: Box) -> QRectF:
@@ -116,8 +117,13 @@ class Brushes:
 
     def __init__(self, painter: QPainter, frame: Frame, theme: Theme, ratio: float) -> None:
         self.painter, self.frame, self.theme, self.ratio = painter, frame, theme, ratio
+        self._window = rectangle(frame.box).toRect().adjusted(-1, -1, 1, 1)
 
-    def draw(self, mark: Region | Line | Dots | Heat) -> None:
+    def draw(self, mark: Mark) -> None:
+        assert not isinstance(mark, Samples)  # those have a cache of their own
+        self.painter.setClipping(False)
+        if not isinstance(mark, Dots):  # markers on the frame's edge stay whole
+            self.painter.setClipRect(self._window)
         if isinstance(mark, Heat):
             self._heat(mark)
         elif isinstance(mark, Dots):
@@ -146,8 +152,9 @@ class Brushes:
     def _stroke(self, style: Style, paths: list[Floats], *, closed: bool) -> None:
         painter = self.painter
         for path in paths:
-            corners = np.concatenate([path, path[:, :1]], axis=1) if closed else path
-            if all(a[0] == b[0] or a[1] == b[1] for a, b in pairwise(corners.T.tolist())):
+            corners = path.T.tolist()
+            corners += corners[:closed]
+            if all(a[0] == b[0] or a[1] == b[1] for a, b in pairwise(corners)):
                 self._rule(style, corners)
                 continue
             painter.setRenderHint(SMOOTH)
@@ -155,14 +162,15 @@ class Brushes:
             painter.setBrush(Qt.BrushStyle.NoBrush)
             (painter.drawPolygon if closed else painter.drawPolyline)(polygon(path))
 
-    def _rule(self, style: Style, corners: Floats) -> None:
+    def _rule(self, style: Style, corners: list[list[float]]) -> None:
         """Upright lines as bars of whole pixels: crisp, and far quicker than a dashed pen."""
         ratio = self.ratio
         width = max(round(style.width * self.frame.em * ratio), 1)
         brushes = _dashes(style, self.theme, width, ratio)
         self.painter.setRenderHint(SMOOTH, False)
-        thick, snapped = width / ratio, np.rint(corners.T * ratio - width / 2) / ratio
-        for (x0, y0), (x1, y1) in pairwise(snapped.tolist()):
+        thick, half = width / ratio, width / 2
+        snapped = [[round(v * ratio - half) / ratio for v in corner] for corner in corners]
+        for (x0, y0), (x1, y1) in pairwise(snapped):
             bar = QRectF(min(x0, x1), min(y0, y1), abs(x1 - x0) + thick, abs(y1 - y0) + thick)
             self.painter.fillRect(bar, brushes[x0 == x1])
 
@@ -182,13 +190,12 @@ class Brushes:
         # Type for the back row is large beside its frame, and markers that large would collide.
         em = min(self.frame.em, max(self.frame.box.size[0] / 38, 10)) * scale
         sprite = _sprite(STYLES[role], self.theme, round(em * 2) / 2, self.ratio)
-        fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
-        fragments.resize(page.shape[1])
-        table, side = fragments.ndarray(), sprite.width()
+        _FRAGMENTS.resize(page.shape[1])
+        table, side = _FRAGMENTS.ndarray(), sprite.width()
         table[:, :2] = np.rint(page.T * self.ratio) / self.ratio
         table[:, 2:] = 0, 0, side, side, 1 / self.ratio, 1 / self.ratio, 0, 1
         self.painter.setRenderHint(SMOOTH, False)
-        arguments: list[Any] = [*fragments.drawargs(), sprite]
+        arguments: list[Any] = [*_FRAGMENTS.drawargs(), sprite]
         self.painter.drawPixmapFragments(*arguments)
 
     def _heat(self, heat: Heat) -> None:

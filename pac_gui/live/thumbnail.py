@@ -7,7 +7,7 @@ from pac_model.shapes import Box
 
 from ..figures import density
 from ..figures.layout import Frame
-from ..figures.marks import Heat, Samples
+from ..figures.marks import Heat
 from ..figures.theme import Theme
 from .lettering import blank
 from .painting import Brushes
@@ -27,7 +27,6 @@ def thumbnail(parts: tuple[Part, ...], domain: Box, theme: Theme, ratio: float) 
     )
     with QPainter(pixmap) as painter:
         for mark in marks:
-            assert not isinstance(mark, Samples)
             # At this size, the stage's quiet shades would be too faint.
             Brushes(painter, frame, theme, ratio).draw(
                 Heat(mark.shades * 2) if isinstance(mark, Heat) else mark

@@ -5,7 +5,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPixmap, QPixmapCache
+from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import (
     QGraphicsItem,
     QGraphicsPixmapItem,
@@ -20,11 +20,9 @@ from ..figures import layout
 from ..figures.layout import TICK, TICK_SIZE, Frame
 from ..figures.marks import Figure, Samples
 from ..figures.theme import STYLES, Theme
-from .items import MarkItem, SamplesItem, is_blank
+from .items import GroundItem, MarkItem, SamplesItem
 from .lettering import font, label_picture
 from .painting import rectangle
-
-CACHE_KILOBYTES = 128_000  # room for a few backdrops on the largest screens
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
@@ -43,7 +41,6 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, parent: QWidget | None = None, em: float = 12.0) -> None:
         super().__init__(parent, background=None)
-        QPixmapCache.setCacheLimit(CACHE_KILOBYTES)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -60,11 +57,14 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             self.addItem(item)
         for axis in self._axes:
             axis.linkToView(self.box)
+            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._veil.setPen(Qt.PenStyle.NoPen)
         self._veil.setZValue(2)
         self._veil.hide()
-        #: By role, by whether it is in the backdrop, and by how many such came before it.
-        self.marks: dict[tuple[str, bool, int], MarkItem] = {}
+        self.ground = GroundItem()
+        self.box.addItem(self.ground)
+        #: By kind of mark, and by how many of that kind come before it.
+        self.marks: dict[tuple[type, int], MarkItem] = {}
         self._labels: list[QGraphicsPixmapItem] = []
         self._captions: list[QGraphicsSimpleTextItem] = []
         self.set_theme(Theme("light"))
@@ -77,7 +77,6 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         if theme == self.theme:
             return
         self.theme, veil = theme, QColor(theme["paper"])
-        self.setBackground(theme["paper"])
         veil.setAlphaF(0.72)
         self._veil.setBrush(veil)
         self._arrange()
@@ -101,6 +100,12 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         assert self.frame
         return self.frame.to_data(position.x(), position.y())
 
+    def paintEvent(self, event: Any) -> None:
+        ratio = self.devicePixelRatioF()
+        for item in (self.ground, *self.marks.values()):
+            item.ratio = ratio
+        super().paintEvent(event)
+
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
         if self.figure:
@@ -114,6 +119,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             self._axes_key = frame, self.theme
             for item in (self.box, *self._axes):
                 item.setVisible(frame is not None)
+            self.setBackground(None if frame else self.theme["paper"])  # the ground covers it all
             self._show_captions(frame.captions if frame else ())
             if figure and frame:
                 self._show_axes(figure, frame)
@@ -122,20 +128,18 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self._show_labels(layout.place_labels(figure, frame) if figure and frame else [])
 
     def _show_marks(self, figure: Figure, frame: Frame) -> None:
-        old, self.marks, seen = self.marks, {}, Counter[tuple[str, bool]]()
-        for depth, mark in enumerate([*figure.backdrop, figure.border(), *figure.marks]):
-            if is_blank(mark):
-                continue
-            kind = getattr(mark, "role", type(mark).__name__), depth < len(figure.backdrop)
-            key, seen[kind] = (*kind, seen[kind]), seen[kind] + 1
+        old, self.marks, seen = self.marks, {}, Counter[type]()
+        self.ground.samples = None
+        for depth, mark in enumerate(figure.marks, 1):
+            key, seen[type(mark)] = (type(mark), seen[type(mark)]), seen[type(mark)] + 1
             if not (item := old.pop(key, None)):
-                item = SamplesItem() if isinstance(mark, Samples) else MarkItem()
-                if kind[1]:
-                    item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-                self.box.addItem(item)
-            item.setZValue(depth)
+                self.box.addItem(item := SamplesItem() if isinstance(mark, Samples) else MarkItem())
+            if item.zValue() != depth:
+                item.setZValue(depth)
             item.show_mark(mark, frame, self.theme)
             self.marks[key] = item
+            self.ground.samples = item if isinstance(item, SamplesItem) else self.ground.samples
+        self.ground.show_figure(figure, frame, self.theme)
         for item in old.values():
             self.box.removeItem(item)
 

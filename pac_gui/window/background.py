@@ -66,13 +66,13 @@ class Background(QObject):
         if not (playing and "runs" in self._jobs):
             self._catch_up()
         # A curve with no bound reaches to m. It does so in leaps, or playback would restart it.
-        ahead = scene.replace(m=reach(scene, UNBOUNDED_REACH // 2)) if curve else None
-        curve_key = ahead and (scene.experiment, scene.epsilon, scene.delta, horizon(ahead))
+        end = reach(scene, UNBOUNDED_REACH // 2) if curve and horizon(scene) == scene.m else 0
+        curve_key = (scene.experiment, scene.epsilon, scene.delta, end) if curve else None
         if curve_key != self._curve_key:
             self._curve_key, self.failure, self.no_failure, settle = curve_key, None, "", True
             self._jobs.pop("curve", None)
-            if ahead:
-                self._jobs["curve"] = refine(ahead)
+            if curve:
+                self._jobs["curve"] = refine(scene.replace(m=end))
         if settle:
             self._timer.start(SETTLE_MS)
         elif "runs" in self._jobs and not self._timer.isActive():

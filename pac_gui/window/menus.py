@@ -31,6 +31,7 @@ class Menus:
         handlers: Mapping[str, Callable[[], object]],
     ) -> None:
         self._bar, self._session, self._files, self._concept = bar, session, files, ""
+        self._states: list[tuple[bool, bool]] = []
         self.actions: dict[str, QAction] = {}
         for command in COMMANDS:
             run = (
@@ -70,18 +71,19 @@ class Menus:
     def _run(self, command: Command, run: Callable[[], object]) -> None:
         if isinstance(field := self._bar.window().focusWidget(), NumberField):
             field.finish()  # what is typed but not entered belongs to the scene as it is now
-        before = self._session.workspace
+        before, self._states = self._session.workspace, []
         if command.allowed(before):
             run()
         if self._session.workspace is before:  # Qt has flipped a tick, though nothing came of it
             self._session.show()
 
     def follow(self, space: Workspace) -> None:
-        for command in COMMANDS:
-            action = self.actions[command.name]
-            action.setEnabled(command.allowed(space))
-            if command.checked:
-                action.setChecked(bool(command.checked(space)))
+        states = [(c.allowed(space), bool(c.checked and c.checked(space))) for c in COMMANDS]
+        if states != self._states:
+            self._states = states
+            for action, (enabled, checked) in zip(self.actions.values(), states, strict=True):
+                action.setEnabled(enabled)
+                action.setChecked(checked)
         if space.scene.concept != self._concept:
             self._concept, stage = space.scene.concept, stage_of(space.scene.concept)
             for layer, text in stage.layer_names.items():

@@ -168,14 +168,14 @@ class NumberField(QLineEdit):
         self.setToolTip(name)
         self.setAcceptDrops(False)
         self._accept, self._shown, self._whole = accept, "", whole
+        self._value: object = None
         self.editingFinished.connect(self.finish)
 
     def show_value(self, value: float, span: float = math.inf) -> None:
         """`span` is the length of the axis, where the value is a coordinate."""
-        shown = coordinate(value, span, 10)
-        if shown != self._shown:
-            self._shown = shown
-            self.setText(shown)
+        if (value, span) != self._value:
+            self._value, self._shown = (value, span), coordinate(value, span, 10)
+            self.setText(self._shown)
             self.setCursorPosition(0)
 
     def finish(self) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -54,22 +55,24 @@ class Gaussian(Part):
         if not -1 < self.correlation < 1:
             raise InputError(f"correlation must be between -1 and 1, not {self.correlation:g}")
 
+    @cached_property
+    def _scale(self) -> Floats:
+        return np.array([self.mean, self.sd])[:, :, None]
+
     def _standard(self, boxes: Floats) -> Floats:
-        return np.asarray(
-            (boxes - np.array(self.mean)[:, None]) / np.array(self.sd)[:, None], dtype=float
-        )
+        return np.asarray((boxes - self._scale[0]) / self._scale[1], dtype=float)
 
     def mass(self, boxes: Floats) -> Floats:
-        z = np.clip(self._standard(boxes), -40, 40)
+        z = np.minimum(np.maximum(self._standard(boxes), -40), 40)
         if self.correlation:
             cdf = _joint_cdf(z[[1, 0, 1, 0], 0], z[[1, 0, 0, 1], 1], self.correlation)
             return np.asarray(np.maximum((cdf[0] - cdf[2]) - (cdf[3] - cdf[1]), 0.0), dtype=float)
         cdf = ndtr(z)
-        return np.asarray(np.prod(cdf[1] - cdf[0], axis=0), dtype=float)
+        return np.asarray((cdf[1] - cdf[0]).prod(axis=0), dtype=float)
 
     def placer(self, domain: Box) -> Placer:
         lo, hi = self._standard(domain.array)
-        mean, sd = np.array(self.mean)[:, None], np.array(self.sd)[:, None]
+        mean, sd = self._scale
         if not self.correlation:
             return lambda u: mean + sd * _truncated(lo, hi, u)
         rho = self.correlation

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, frozen
 from ..limits import MAX_COORDINATE, MAX_PARTS, MIN_INSIDE, InputError, check_count
-from ..shapes import Box
+from ..shapes import Box, meet
 from .part import Part, Placer, cumulate, merged, pick
 
 
@@ -41,9 +41,9 @@ class Mixture:
 
     def masses(self, boxes: Floats) -> Floats:
         """The exact mass of each closed box in an array of shape (2, dims, n)."""
-        lo, hi = np.maximum(boxes[0], self._bounds[0]), np.minimum(boxes[1], self._bounds[1])
-        real = (lo <= hi).all(axis=0)
-        inside = np.stack([lo, hi]).compress(real, axis=2)
+        cut = meet(boxes, self._bounds)
+        real = (cut[0] <= cut[1]).all(axis=0)
+        inside = cut.compress(real, axis=2)
         total = np.zeros(len(real))
         pairs = zip(self.parts, self.scales, strict=True)
         total[real] = sum(scale * part.mass(inside) for part, scale in pairs)

@@ -225,4 +225,4 @@ def stack(boxes: Iterable[Box | None], dims: int) -> Floats:
 
 
 def meet(a: Floats, b: Floats) -> Floats:
-    return np.stack([np.maximum(a[0], b[0]), np.minimum(a[1], b[1])])
+    return np.array([np.maximum(a[0], b[0]), np.minimum(a[1], b[1])])

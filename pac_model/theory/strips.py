@@ -91,8 +91,8 @@ def inner_depths(density: Mixture, rooms: Rooms, goal: float) -> list[float | No
 
 def _probes(density: Mixture, side: Side, lo: float, hi: float, guess: float) -> Floats:
     """Depths to try: evenly spread, close around a guess, and on and just before point masses."""
-    depths = [lo + (hi - lo) * np.concatenate([_EVEN, guess + _NEAR]), np.array([hi])]
-    jumps = density.jumps[side.axis]
+    even = lo + (hi - lo) * np.concatenate([_EVEN, guess + _NEAR, [0]])
+    even[-1], depths, jumps = hi, [even], density.jumps[side.axis]
     if len(jumps):
         a, b = sorted((side.sign * lo, side.sign * hi))
         between = jumps[np.searchsorted(jumps, a) : np.searchsorted(jumps, b, "right")]
@@ -100,7 +100,9 @@ def _probes(density: Mixture, side: Side, lo: float, hi: float, guess: float) ->
             depths += [side.sign * between, np.nextafter(side.sign * between, -np.inf)]
         else:
             depths.append(side.sign * between[:: len(between) // 8])
-    return np.sort(np.minimum(np.maximum(np.concatenate(depths), lo), hi))
+    probes: Floats = np.minimum(np.maximum(np.concatenate(depths) if len(jumps) else even, lo), hi)
+    probes.sort()
+    return probes
 
 
 def missed(all_strips: Sequence[Strip], density: Mixture, visible: float) -> Chances:

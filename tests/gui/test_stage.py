@@ -48,7 +48,7 @@ def test_painting_only_what_changed_leaves_no_trails(open_window, qapp, name, m)
         qapp.processEvents()
         area = window.stage.rect().translated(window.stage.mapTo(window, QPoint()))
         shown = window.screen().grabWindow(window.winId()).toImage().copy(area)
-        window.stage.marks["Samples", False, 0].crowd._reset()
+        window.stage.ground.samples.crowd._reset()
         assert shown == window.stage.grab().toImage().convertToFormat(shown.format())
 
 

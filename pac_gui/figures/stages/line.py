@@ -92,17 +92,13 @@ class LineStage(Stage):
         self.marks.append(Region(role, rings))
         return rings
 
-    def less(self, shape: Shape | None, other: Shape | None) -> list[tuple[float, float]]:
+    def less(self, shape: Shape | None, other: Shape | None) -> list[list[float]]:
         """The stretches of one shape that the other does not hold."""
-        if shape is None:
-            return []
         start, end = self.scene.domain.ranges[0]
-        cuts = np.unique(np.clip([[start, end], *ends(shape), *ends(other)], start, end))
-        middles = (cuts[None, :-1] + cuts[1:]) / 2
-        kept = (
-            shape.contains(middles) & ~other.contains(middles) if other else shape.contains(middles)
-        )
-        return list(zip(cuts[:-1][kept].tolist(), cuts[1:][kept].tolist(), strict=True))
+        cuts = [start, *(x for piece in ends(other) for x in piece), end]
+        outside = list(zip(cuts[::2], cuts[1::2], strict=True))
+        shared = ([max(a, c), min(b, d)] for a, b in ends(shape) for c, d in outside)
+        return [[a, b] for a, b in shared if a < b]
 
     def draw_strip(self, index: int, start: float, edge: float, lean: int) -> None:
         """A strip from the target's end to its edge, with its name on the side `lean`."""

@@ -122,8 +122,15 @@ class Sidebar(QScrollArea):
         return holding(body, "controls")
 
     def _check(self, name: str) -> QCheckBox:
-        action = self._actions[name]
-        box = self._boxes[name] = QCheckBox(action.text())
+        action, box = self._actions[name], self._boxes.setdefault(name, QCheckBox())
+
+        def follow() -> None:
+            box.setText(action.text())
+            box.setChecked(action.isChecked())
+            box.setEnabled(action.isEnabled())
+
+        follow()
+        action.changed.connect(follow)
         box.clicked.connect(action.trigger)
         return box
 
@@ -137,7 +144,7 @@ class Sidebar(QScrollArea):
         return wide(made)
 
     def _choose(self, thumb: QToolButton) -> None:
-        thumb.setChecked(True)
+        thumb.setChecked(True)  # even if it is chosen already, and nothing changes
         self._session.taking(editing.choose_density)(thumb.text())
 
     def _type_target(self, row: int, column: int, value: float) -> None:
@@ -157,7 +164,10 @@ class Sidebar(QScrollArea):
         self.epsilon.follow(scene)
         self.delta.follow(scene)
         self._show_bound(scene)
-        self._show_density(space)
+        if self._is_new(
+            "density", (scene.domain, scene.density, scene.test_density, space.density_field)
+        ):
+            self._show_density(space)
         self._show_target(space)
         if self._is_new("class", scene.concept):
             self.learner.clear()
@@ -170,11 +180,6 @@ class Sidebar(QScrollArea):
         self.k.show_value(concept.k or 0)
         for name, field in self.noise.items():
             field.show_value(getattr(scene, f"noise_{name}"))
-        for name, box in self._boxes.items():
-            action = self._actions[name]
-            box.setText(action.text())
-            box.setChecked(action.isChecked())
-            box.setEnabled(action.isEnabled())
 
     def _show_target(self, space: Workspace) -> None:
         rows, names = editing.target_fields(space), iter(stage_of(space.scene.concept).field_names)
@@ -188,7 +193,7 @@ class Sidebar(QScrollArea):
                 if new:
                     field.setAccessibleName(name := next(names))
                     field.setToolTip(name)
-            for widget, needed in zip((caption, dash, *fields), (1, 2, 1, 2), strict=True):
+            for widget, needed in zip((caption, dash, *fields), (1, 2, 1, 2) * new, strict=False):
                 widget.setVisible(len(own.values) >= needed)
 
     def _show_bound(self, scene: Scene) -> None:

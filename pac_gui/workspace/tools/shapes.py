@@ -74,7 +74,8 @@ class ShapeTool(Tool):
             return None
 
         def put(space: Workspace, shape: Shape, gesture: object) -> Workspace:
-            return _put(space, shape, gesture).replace(selected=handle.piece)
+            chosen = space.selected == handle.piece
+            return _put(space if chosen else space.replace(selected=handle.piece), shape, gesture)
 
         return hold_shape(shape, handle, point, space.scene.domain, lens, put)
 
