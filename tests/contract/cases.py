@@ -13,7 +13,11 @@ def cases(name, count=12):
     start, rng = load(name), np.random.default_rng(7)
     densities, learners = list(presets(start.domain).values()), learners_of(start)
     for index in range(count):
-        scene = random_target(start.replace(density=densities[index % len(densities)]), rng)
+        target = start.target
+        for _ in range(index % 5 // 2):
+            target = target.with_piece(start.domain) or target
+        scene = start.replace(density=densities[index % len(densities)], target=target)
+        scene = random_target(scene, rng)
         yield scene.replace(
             learner=learners[index // 2 % len(learners)], m=(6, 15, 40)[index % 3], epsilon=0.2
         )

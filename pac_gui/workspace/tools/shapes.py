@@ -24,6 +24,16 @@ def _put(space: Workspace, shape: Shape, gesture: object = None) -> Workspace:
     return space.with_scene(space.scene.with_truth(shape), gesture)
 
 
+def _put_piece(
+    space: Workspace, old: Shape, new: Shape, piece: int, gesture: object = None
+) -> Workspace:
+    """The piece that has changed is selected, wherever it now comes in the order."""
+    if new.pieces > 1:
+        known = {old.handles(each).tobytes() for each in range(old.pieces)}
+        piece = next((n for n in range(new.pieces) if new.handles(n).tobytes() not in known), piece)
+    return _put(space if space.selected == piece else space.replace(selected=piece), new, gesture)
+
+
 def has_pieces(space: Workspace) -> bool:
     """Whether pieces can be added to the shape on the stage, and taken from it."""
     return space.tool == "target" and bool(
@@ -35,9 +45,7 @@ def add_piece(space: Workspace) -> Workspace:
     shape = held_shape(space)
     if not (shape and (more := shape.with_piece(space.scene.view or space.scene.domain))):
         raise InputError(f"there is no room for another {stage_of(space.scene.concept).piece_name}")
-    known = {shape.handles(piece).tobytes() for piece in range(shape.pieces)}
-    new = next(n for n in range(more.pieces) if more.handles(n).tobytes() not in known)
-    return _put(space, more).replace(selected=new, hold=None)
+    return _put_piece(space, shape, more, 0).replace(hold=None)
 
 
 class ShapeTool(Tool):
@@ -73,9 +81,8 @@ class ShapeTool(Tool):
         if not (shape and (handle := shape.handle_at(point, lens.reach))):
             return None
 
-        def put(space: Workspace, shape: Shape, gesture: object) -> Workspace:
-            chosen = space.selected == handle.piece
-            return _put(space if chosen else space.replace(selected=handle.piece), shape, gesture)
+        def put(space: Workspace, new: Shape, gesture: object) -> Workspace:
+            return _put_piece(space, shape, new, handle.piece, gesture)
 
         return hold_shape(shape, handle, point, space.scene.domain, lens, put)
 
@@ -83,7 +90,8 @@ class ShapeTool(Tool):
         if not (shape := held_shape(space)):
             return space
         piece = space.selected % shape.pieces
-        return _put(space, nudged(shape, piece, by, space.scene.domain, lens, resize=resize))
+        new = nudged(shape, piece, by, space.scene.domain, lens, resize=resize)
+        return _put_piece(space, shape, new, piece)
 
     def can_remove(self, space: Workspace) -> bool:
         return has_pieces(space)
