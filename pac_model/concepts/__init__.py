@@ -7,7 +7,7 @@ from ..limits import choose
 from .concept import ConceptClass
 
 #: Each has a module of that name here and in `pac_gui.figures.stages`, and a built-in scene.
-CLASSES = ("rectangle", "threshold")
+CLASSES = ("rectangle", "threshold", "intervals")
 
 
 @cache

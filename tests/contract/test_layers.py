@@ -49,7 +49,9 @@ class Picture:
             assert np.all(depth == sum(self.inside(shape).astype(int) for shape in shapes))
             return
         paths = [path for mark in self.of(Line, role) for path in mark.paths]
-        posts = [a[0] for p in paths for a, b in itertools.pairwise(p.T) if a[0] == b[0]]
+        posts = [
+            a[0] for p in paths for a, b in itertools.pairwise(p.T) if a[0] == b[0] and a[1] != b[1]
+        ]
         described = (self.scene.concept_class.write(shape).values() for shape in shapes if shape)
         ends = [end for values in described for value in values for end in np.ravel(value)]
         assert sorted(posts) == approx(sorted(ends), abs=1e-12)

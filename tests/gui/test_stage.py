@@ -232,3 +232,22 @@ def test_a_bar_opens_one_of_its_runs(open_window):
         assert 0.11875 < window.run.error <= 0.125
         opened.add(window.scene.run)
     assert len(opened) == 3
+
+
+def test_adding_joining_and_removing_intervals(open_window):
+    window = open_window("intervals", m=30)
+    pointer = Pointer(window.stage)
+    press(window, "I")
+    assert window.scene.target.ranges == ((0.25, 0.6), (0.72, 0.88))
+    assert (window.sidebar.k.text(), window.sidebar.target[0].text()) == ("2", "0.72")
+    pointer.press(0.8, 0.5)
+    pointer.move(0.6, 0.5)
+    assert window.scene.target.ranges == ((0.25, 0.68),)
+    pointer.move(0.1, 0.5)
+    pointer.release()
+    assert window.scene.target.ranges == ((0.02, 0.18), (0.25, 0.6))
+    type_into(window.sidebar.k, "1")
+    assert "at most 1" in window.sidebar.reason.text()
+    press(window, "Del", "Del")
+    assert window.scene.target.ranges == ((0.25, 0.6),)
+    assert "At least one interval" in window.banner.message.text()

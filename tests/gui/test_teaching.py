@@ -17,6 +17,7 @@ from pac_gui.live.view import FigureView
 from pac_gui.sources import built_in, catalogue, open_source
 from pac_gui.workspace.commands import COMMANDS
 from pac_model import InputError, Run
+from pac_model.concepts import CLASSES
 from pac_model.error import errors
 from tests.conftest import SCREENS
 from tests.driving import Pointer, press, settle, type_into
@@ -169,7 +170,7 @@ def test_unplugging_the_projector_brings_the_window_back(window, qapp):
     assert window.sidebar.isVisible()
 
 
-@pytest.mark.parametrize("concept", ["rectangle", "threshold"])
+@pytest.mark.parametrize("concept", CLASSES)
 def test_nothing_gives_the_target_away_until_it_is_revealed(open_window, concept):
     window = open_window(concept)
     own = window.scene
@@ -180,7 +181,8 @@ def test_nothing_gives_the_target_away_until_it_is_revealed(open_window, concept
         if "guessing" not in command.modes:
             press(window, command.keys.split()[0])
     press(window, "Right", "Ctrl+C")
-    Pointer(window.stage).move(target.lo[0], target.centre[-1])
+    corner = target.handles(0)[:, 0]
+    Pointer(window.stage).move(corner[0], corner[-1])
     for figure in (window.stage.figure, window.board.main_figure):
         drawn = {getattr(mark, "role", "samples") for mark in [*figure.marks, *figure.labels]}
         assert drawn <= {"samples", "newest", "placed", "guess", "grip", "note"}
@@ -196,14 +198,13 @@ def test_nothing_gives_the_target_away_until_it_is_revealed(open_window, concept
         ]
     )
     assert "error" not in said
-    assert f"{target.lo[0]:.4g}"[:5] not in said
+    assert f"{corner[0]:.4f}"[:5] not in said
     assert not QApplication.activeModalWidget()
 
+    start = window.space.guessing.guess.handles(0)[0, 0]
     Pointer(window.stage).drag((0.5, 0.5), (0.55, 0.5))
-    assert (window.scene.target, window.space.guessing.guess.lo[0]) == (
-        target,
-        0.45 if concept == "rectangle" else 0.55,
-    )
+    assert window.scene.target == target
+    assert window.space.guessing.guess.handles(0)[0, 0] == pytest.approx(start + 0.05)
     press(window, "V")
     mine = errors(window.scene, [window.space.guessing.guess])[0]
     assert float(window.board.words.paragraphs[0].split()[-1]) == pytest.approx(
