@@ -60,7 +60,9 @@ def guarantee(scene: Scene, learner: Learner | None = None) -> Guarantee:
     found = proof.sample_size(*chances), proof.formula(*chances)
     if not learner.cover:
         strips = (
-            "The strips cover only the tightest fit" if concept.sides else "H has no strip proof"
+            "The strips cover only the tightest fit"
+            if concept.sides
+            else "No strips cover this class"
         )
         return Guarantee(
             "consistent", f"{strips}; this bound covers any consistent learner.", *found

@@ -57,7 +57,6 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             self.addItem(item)
         for axis in self._axes:
             axis.linkToView(self.box)
-            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._veil.setPen(Qt.PenStyle.NoPen)
         self._veil.setZValue(2)
         self._veil.hide()
@@ -196,3 +195,4 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
                 autoExpandTextSpace=False,
             )
             axis.setTicks([list(ticks), []])
+            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)  # also empties it

@@ -77,7 +77,7 @@ def toggle_hole(space: Workspace) -> Workspace:
 def toggle_test_density(space: Workspace) -> Workspace:
     scene = space.scene
     different = [parts for parts in presets(scene.domain).values() if parts != scene.density]
-    space = space.edited(test_density=() if scene.test_density else different[2])
+    space = space.edited(test_density=() if scene.test_density else next(iter(different[2:]), ()))
     return space.replace(edits_test=False, hold=None)
 
 

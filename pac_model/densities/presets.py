@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..arrays import Floats, Point
+from ..limits import MIN_WIDTH
 from ..shapes import Box, rounded
 from .flat import Uniform
 from .gaussian import Gaussian
@@ -14,8 +15,12 @@ from .points import Points
 
 @lru_cache(maxsize=4)
 def presets(domain: Box) -> dict[str, tuple[Part, ...]]:
-    """Each is scaled to the domain."""
+    """Each is scaled to the domain, or is uniform where floats are too coarse there to hold it."""
+    fine = all(hi - lo > 30 * MIN_WIDTH * max(abs(lo), abs(hi)) for lo, hi in domain.ranges)
+    return {name: parts if fine else (Uniform(domain),) for name, parts in _scaled(domain).items()}
 
+
+def _scaled(domain: Box) -> dict[str, tuple[Part, ...]]:
     def bell(mean: Point, sd: Point, correlation: float = 0, weight: float = 1) -> Gaussian:
         size = domain.size
         centre = tuple(rounded(v, span, 6) for v, span in zip(domain.at(*mean), size, strict=True))

@@ -146,3 +146,22 @@ def test_a_private_file_stays_private_while_it_is_written(file):
     file.chmod(0o600)
     with replacing(file) as scratch:
         assert stat.S_IMODE(scratch.stat().st_mode) == 0o600
+
+
+def test_comments_outlast_the_files_removal(window, file):
+    window.files.open(file)
+    file.unlink()
+    press(window, "E", "Ctrl+S")
+    assert file.read_text().startswith("# mine\n")
+
+
+def test_a_lesson_waits_for_a_scene_file_that_is_yet_to_be_written(window, file):
+    lesson = file.with_name("lesson.toml")
+    lesson.write_text("[[step]]\nscene = 'a.toml'")
+    window.files.open(lesson)
+    edit(lesson, "a.toml", "later.toml")
+    window.files.follow()
+    assert "no such file" in window.banner.message.text()
+    file.with_name("later.toml").write_text(TYPED.replace("epsilon = 0.2", "epsilon = 0.4"))
+    window.files.follow()
+    assert window.scene.epsilon == 0.4

@@ -6,10 +6,13 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QToolTip
 from pytest import approx
 
+from pac_gui.live.view import FigureView
 from pac_model import Box, Cells, Gaussian, Run, load
+from pac_model.concepts import CLASSES
 from tests import pictures
 from tests.driving import Pointer, press, settle, type_into
 from tests.pictures import screenshot
+from tests.scenes import rectangle
 
 Cursor = Qt.CursorShape
 
@@ -251,3 +254,29 @@ def test_adding_joining_and_removing_intervals(open_window):
     press(window, "Del", "Del")
     assert window.scene.target.ranges == ((0.25, 0.6),)
     assert "At least one interval" in window.banner.message.text()
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_a_view_that_has_shown_other_figures_looks_like_a_new_one(open_window, qapp, qtbot, name):
+    window = open_window(name, m=4000)
+    for keys in (["Ctrl+G"], ["V", "Z"], ["Esc", "Esc", "Ctrl+D"], ["1", "S"], ["Ctrl+2", "T"]):
+        press(window, *keys)
+        qapp.processEvents()
+        fresh = FigureView(em=window.stage.em)
+        qtbot.addWidget(fresh)
+        fresh.resize(window.stage.size())
+        fresh.set_theme(window.stage.theme)
+        fresh.show_figure(window.stage.figure)
+        shown = window.screen().grabWindow(window.winId()).toImage()
+        shown = shown.copy(window.stage.rect().translated(window.stage.mapTo(window, QPoint())))
+        assert shown == fresh.grab().toImage().convertToFormat(shown.format()), keys
+
+
+@pytest.mark.parametrize("ends", [(0, 1e-25), (-1e29, 1e29), (1.7e9, 1.7e9 + 3)])
+def test_the_view_box_places_shapes_on_any_domain(open_window, ends):
+    domain = Box.of(ends, ends)
+    scene = rectangle(layers=pictures.LAYERS, m=60, epsilon=0.2, seed=5)
+    window = open_window(
+        scene.replace(domain=domain, target=domain.part((0.2, 0.8), (0.25, 0.75)), density=())
+    )
+    pictures.assert_shapes_in_place(screenshot(window.stage), window.scene, window.stage.frame)

@@ -36,6 +36,8 @@ def posts(role: str, shape: Shape | None, top: float) -> Line:
 
 
 class LineStage(Stage):
+    guess_top = C_TOP
+
     @staticmethod
     def view_of(scene: Scene) -> Box:
         return LineStage.extent(scene.view or scene.domain)
@@ -78,9 +80,9 @@ class LineStage(Stage):
 
     @classmethod
     def guess(cls, shape: Shape) -> tuple[Mark, Label]:
-        x = ends(shape)[0][0]
-        label = Label("guess", "your guess", [(x, C_TOP, -1, 0), (x, C_TOP, 1, 1)], 1.1)
-        return posts("guess", shape, C_TOP), label
+        x, top = ends(shape)[0][0], cls.guess_top
+        label = Label("guess", "your guess", [(x, top, -1, 0), (x, top, 1, 0)], 1.1)
+        return posts("guess", shape, top), label
 
     def shade(
         self, role: str, stretches: Iterable[Iterable[float]], which: int = 0
