@@ -197,7 +197,7 @@ def curve(source: str, csv: Path | None, as_json: bool, runs: int | None, **chan
 @pac_lab.command("import")
 @click.argument("table", type=FILE)
 @click.option("--x", required=True, metavar="COLUMN", help="The column along the x axis.")
-@click.option("--y", metavar="COLUMN", help="A second column, for the rectangle game.")
+@click.option("--y", metavar="COLUMN", help="A second column, for rectangles.")
 @click.option("-o", "--output", type=FILE, required=True, metavar="SCENE")
 @click.option("--x-label", help="A label in place of the column's name.")
 @click.option("--y-label")
