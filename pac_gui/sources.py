@@ -14,11 +14,10 @@ from .lessons import lesson
 
 def open_source(source: str | Path) -> Scene | lesson.Lesson:
     with about(source):
-        path = Path(source)
-        text = (
-            embed.extract(read_bytes(path)) if is_figure(path) else scene_file.read_source(source)
+        figure = embed.extract(read_bytes(Path(source))) if is_figure(source) else None
+        return _read(
+            scene_file.read_source(source) if figure is None else figure, Path(source).parent
         )
-        return _read(text, path.parent)
 
 
 def built_in(name: str) -> Scene | lesson.Lesson:

@@ -16,37 +16,15 @@ if TYPE_CHECKING:
     from .shapes import Box
 
 __version__ = "0.1.0"
-__all__ = [
-    "Box",
-    "Cells",
-    "Gaussian",
-    "InputError",
-    "Points",
-    "Run",
-    "Scene",
-    "Uniform",
-    "bound",
-    "curve",
-    "dumps",
-    "load",
-    "loads",
-    "save",
-    "trials",
-]
+_HOMES = "sample_sizes", "densities", "files.scene_file", "many_runs", "failure_curve", "run"
+__all__ = ["Box", "Cells", "Gaussian", "InputError", "Points", "Run", "Scene", "Uniform"]
+__all__ += ["bound", "curve", "dumps", "load", "loads", "save", "trials"]
 
 
 def __getattr__(name: str) -> Any:
     # NumPy and SciPy load on first use, so that `pac-lab --help` need not wait.
     if name in __all__:
-        for module in (
-            "sample_sizes",
-            "shapes",
-            "densities",
-            "files.scene_file",
-            "many_runs",
-            "failure_curve",
-            "run",
-        ):
+        for module in _HOMES:
             if value := getattr(import_module(f"{__name__}.{module}"), name, None):
                 return value
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

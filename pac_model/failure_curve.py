@@ -108,9 +108,8 @@ class _Plan:
             far = guarantee(scene).sample_size and not scene.concept_class.strip_proof
             shares = np.linspace(0, 1, 46) ** 3 if far else np.linspace(0, 1, 31) ** 1.5
             self.ms = np.unique(np.rint(last * shares).astype(np.int64))
-        size = (
-            min(250 if sliced else 5000, -(-runs // 2)) if quick else 40 if learner.batched else 10
-        )
+        size = 40 if learner.batched else 10
+        size = min(250 if sliced else 5000, -(-runs // 2)) if quick else size
         self.blocks = blocks(runs, size) if self.links["exact"] is None else []
         sieve = Sieve(scene, SMALL_BLOCK if sliced else BLOCK)
         self.jobs = (
@@ -187,9 +186,7 @@ def _count_changes(
             after = batch.extremes.take(rows, axis=1)
             lower(after, back, records.depths)
             crossed = ~failing(after)[back]
-            records = Records(
-                records.rows[crossed], records.indices[crossed], records.depths[:, crossed]
-            )
+            records = Records._make(each[..., crossed] for each in records)
         if len(records.rows):
             rows, indices, extremes = _running(batch.extremes, records)
             now = failing(extremes)

@@ -44,11 +44,8 @@ def _why_none(scene: Scene, learner: Learner) -> str:
         return "one flipped label can mislead this learner for good."
     if 1 in flips.values():
         return f"the learner never sees a {'positive' if flips[True] else 'negative'} label."
-    return (
-        ""
-        if slowed
-        else "the proof needs true labels, though this learner recovers from these flips."
-    )
+    recovers = "the proof needs true labels, though this learner recovers from these flips."
+    return "" if slowed else recovers
 
 
 def guarantee(scene: Scene, learner: Learner | None = None) -> Guarantee:
@@ -59,14 +56,13 @@ def guarantee(scene: Scene, learner: Learner | None = None) -> Guarantee:
     chances = max(scene.visible_epsilon, 1e-305), scene.delta
     found = proof.sample_size(*chances), proof.formula(*chances)
     if not learner.cover:
-        strips = (
+        why = (
             "The strips cover only the tightest fit"
             if concept.sides
             else "No strips cover this class"
         )
-        return Guarantee(
-            "consistent", f"{strips}; this bound covers any consistent learner.", *found
-        )
+        reason = f"{why}; this bound covers any consistent learner."
+        return Guarantee("consistent", reason, *found)
     if scene.noisy:
         return Guarantee("noisy", "Flipped positives only slow the tightest fit down.", *found)
     return Guarantee("lecture", "The lecture's bound holds for every density.", *found)
@@ -75,9 +71,8 @@ def guarantee(scene: Scene, learner: Learner | None = None) -> Guarantee:
 def _unbounded_size(scene: Scene) -> int | None:
     """What stands in for a sample size that does not hold, or that cannot be reached."""
     concept = scene.concept_class
-    return (
-        concept.proof.sample_size(scene.epsilon, scene.delta) if concept.charted_to_strips else None
-    )
+    size = concept.proof.sample_size(scene.epsilon, scene.delta)
+    return size if concept.charted_to_strips else None
 
 
 def horizon(scene: Scene) -> int:

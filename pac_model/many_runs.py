@@ -190,13 +190,7 @@ class Replay:
             yield
         extremes = batch.initial.copy()
         if found:
-            found[:] = [
-                Records(
-                    np.concatenate([each.rows for each in found]),
-                    np.concatenate([each.indices for each in found]),
-                    np.hstack([each.depths for each in found]),
-                )
-            ]
+            found[:] = [Records(*map(np.hstack, zip(*found, strict=True)))]
             seen = found[0].indices < m
             lower(extremes, found[0].rows.compress(seen), found[0].depths.compress(seen, axis=1))
         return extremes

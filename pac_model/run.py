@@ -36,9 +36,8 @@ class Run:
         self.hits = list(self.tally.hits)
         self.hypothesis = self._fit(self.learner)
         self.mistakes: int = self._count_mistakes(earlier)
-        self.false_negative, self.false_positive = split_errors(scene, [self.hypothesis])[
-            :, 0
-        ].tolist()
+        errs = split_errors(scene, [self.hypothesis])
+        self.false_negative, self.false_positive = errs[:, 0].tolist()
         self.error: float = self.false_negative + self.false_positive
         self.failed = bool(fails(self.error, scene.epsilon))
 

@@ -10,24 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from . import limits
 from .arrays import Floats, Point
 from .concepts import concept_class
 from .concepts.concept import ConceptClass
 from .concepts.learner import Learner, OwnLearner
 from .densities import Mixture, Part, Uniform, mixture
-from .limits import (
-    MAX_COORDINATE,
-    MAX_COUNT,
-    MAX_PLACED,
-    MAX_SEED,
-    MIN_WIDTH,
-    InputError,
-    check_chance,
-    check_count,
-    choose,
-    label,
-    whole,
-)
+from .limits import InputError, check_chance, check_count, choose, label, whole
 from .shapes import Box, Holed, Shape
 from .value import Value
 
@@ -68,15 +57,14 @@ class Scene(Value):
 
     def __post_init__(self) -> None:
         # A notebook may pass lists and NumPy's numbers, and leave much to its default.
+        layers = (name if name in LAYERS else choose("layer", name, LAYERS) for name in self.layers)
         plain: dict[str, Any] = {
             "concept": concept_class(self.concept).name,
             "k": None if self.k is None else whole("k", self.k),
             "density": tuple(self.density) or (Uniform(self.domain),),
             "test_density": tuple(self.test_density),
             "placed": tuple(tuple(map(float, point)) for point in self.placed),
-            "layers": frozenset(
-                name if name in LAYERS else choose("layer", name, LAYERS) for name in self.layers
-            ),
+            "layers": frozenset(layers),
         }
         plain |= {name: whole(name, getattr(self, name)) for name in ("m", "seed", "run")}
         plain |= {name: float(getattr(self, name)) for name in _CHANCES}
@@ -101,8 +89,8 @@ class Scene(Value):
         check_chance("delta", self.delta)
         check_count("m", self.m)
         check_count("run", self.run)
-        check_count("seed", self.seed, most=MAX_SEED)
-        check_count("the number of placed samples", len(self.placed), most=MAX_PLACED)
+        check_count("seed", self.seed, most=limits.MAX_SEED)
+        check_count("the number of placed samples", len(self.placed), most=limits.MAX_PLACED)
         for side, chance in (("positive", self.noise_positive), ("negative", self.noise_negative)):
             if not 0 <= chance <= 1:
                 raise InputError(f"noise.{side} must be from 0 to 1, not {chance:g}")
@@ -110,8 +98,8 @@ class Scene(Value):
     def _check_boxes(self) -> None:
         for name, box in (("domain", self.domain), ("view", self.view)):
             for lo, hi in box.ranges if box else ():
-                scale = max(abs(lo), abs(hi), 1 / MAX_COORDINATE)
-                if not (scale <= MAX_COORDINATE and hi - lo >= MIN_WIDTH * scale):
+                scale = max(abs(lo), abs(hi), 1 / limits.MAX_COORDINATE)
+                if not (scale <= limits.MAX_COORDINATE and hi - lo >= limits.MIN_WIDTH * scale):
                     raise InputError(f"{name} must have a width, at least a billionth of its scale")
         concept = concept_class(self.concept)
         inside = [("view", self.view), *(("placed", Box(point, point)) for point in self.placed)]
@@ -139,7 +127,7 @@ class Scene(Value):
         return self.replace(layers=kept.union(show).difference(hide))
 
     def next_run(self, ahead: int = 1) -> int:
-        return (self.run + ahead) % (MAX_COUNT + 1)
+        return (self.run + ahead) % (limits.MAX_COUNT + 1)
 
     @cached_property
     def concept_class(self) -> ConceptClass:
@@ -167,9 +155,8 @@ class Scene(Value):
     def misfit(self) -> str:
         """Why no hypothesis can equal the target; empty if one can."""
         if self.hole:
-            return (
-                f"R has a hole, and the proof needs a target that is a {self.concept_class.noun}."
-            )
+            needed = f"a target that is a {self.concept_class.noun}"
+            return f"R has a hole, and the proof needs {needed}."
         return self.concept_class.misfit(self.target)
 
     @property

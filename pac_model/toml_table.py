@@ -150,21 +150,14 @@ class TomlTable:
         """An array of shape (dims, n)."""
         wanted = "a list of numbers" if dims == 1 else "a list of [x, y] pairs"
         numbers = self.array(key, wanted)
-        if (
-            numbers.shape != (0,)
-            and numbers.shape[1:] != (dims,)
-            and (dims, numbers.ndim) != (1, 1)
-        ):
+        flat = numbers.shape == (0,) or dims == numbers.ndim == 1
+        if not (flat or numbers.shape[1:] == (dims,)):
             raise self.refuse(key, wanted)
         return numbers.reshape(-1, dims).T
 
     def box(self, dims: int, default: Box | None = None) -> Box:
-        return Box.of(
-            *(
-                default.ranges[axis] if default and name not in self else self.point(name, 2)
-                for axis, name in enumerate(AXES[:dims])
-            )
-        )
+        given = {name: self.point(name, 2) for name in AXES[:dims] if name in self or not default}
+        return Box.of(*((default.named() if default else {}) | given).values())
 
     def table(self, key: str) -> TomlTable:
         return TomlTable(self.values.get(key, {}), f"{self.path}{key}.")

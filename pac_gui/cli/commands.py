@@ -14,7 +14,7 @@ import pac_model
 from pac_model.files.disk import about, keep_apart, write_csv
 from pac_model.limits import InputError
 
-from ..export.options import Options, length
+from ..export.options import SUFFIXES, Options, length
 from ..figures import FIGURES
 from . import shared
 from .shared import FILE, one_of, progress_bar, report
@@ -75,15 +75,9 @@ def scenes(as_json: bool) -> None:
 def bound(concept: str, as_json: bool, **given: Any) -> None:
     """From any two of ε, δ and m, find the third. CONCEPT is a class, such as rectangle."""
     found = pac_model.bound(concept, **given)
-    lines = [
-        (
-            name,
-            f"none: {found.sample_size:,} samples are too few to promise anything"
-            if value is None
-            else f"{value:.6g}",
-        )
-        for name, value in (("ε", found.epsilon), ("δ", found.delta))
-    ]
+    too_few = f"none: {found.sample_size:,} samples are too few to promise anything"
+    chances = {"ε": found.epsilon, "δ": found.delta}
+    lines = [(name, too_few if v is None else f"{v:.6g}") for name, v in chances.items()]
     sizes = {
         "samples, by the lecture" if found.worst_case else "samples": found.sample_size,
         "on the worst density": found.worst_case,
@@ -107,15 +101,11 @@ def run(source: str, csv: Path | None, as_json: bool, **changes: Any) -> None:
         write_csv(csv, [*"xy"[: scene.domain.dims], "label"], columns)
     fields = one.summary()
     size, learned = fields["sample_size"], fields["hypothesis"] or {}
-    edges = [
-        f"{key} = {ends}".replace("'", "") for key, ends in place(learned, scene.domain).items()
-    ]
+    ends = ", ".join(f"{key} = {value}" for key, value in place(learned, scene.domain).items())
+    samples = f"{one.size:,}, of which {one.positives:,} positive and {one.mistakes:,} mistaken"
     lines = [
-        (
-            "samples",
-            f"{one.size:,}, of which {one.positives:,} positive and {one.mistakes:,} mistaken",
-        ),
-        ("hypothesis", ", ".join(edges) or "empty"),
+        ("samples", samples),
+        ("hypothesis", ends.replace("'", "") or "empty"),
         ("error", f"{verdict(one.error, scene.epsilon)} = {number(scene.epsilon)}"),
         ("false negative", share(one.false_negative)),
         ("false positive", share(one.false_positive)),
@@ -146,15 +136,11 @@ def trials(source: str, csv: Path | None, as_json: bool, runs: int, **changes: A
     if csv:
         write_csv(csv, ["run", "error"], [range(runs), many.errors.tolist()])
     fields = many.summary()
+    numbers = {"mean_error": fields["mean_error"], **fields["probability"]}
     lines = [
         ("failures", f"{many.failures:,} of {runs:,} runs at m = {scene.m:,}"),
         ("share", runs_sentence(many)),
-        ("mean error", f"{fields['mean_error']:.6g}"),
-        *(
-            (k.replace("_", " "), f"{v:.6g}")
-            for k, v in fields["probability"].items()
-            if v is not None
-        ),
+        *((k.replace("_", " "), f"{v:.6g}") for k, v in numbers.items() if v is not None),
         ("", guarantee(scene).reason),
     ]
     report(fields, lines, as_json=as_json)
@@ -162,12 +148,7 @@ def trials(source: str, csv: Path | None, as_json: bool, runs: int, **changes: A
 
 @pac_lab.command()
 @shared.results
-@click.option(
-    "-n",
-    "runs",
-    type=int,
-    help="Runs for an estimate.  [default: 10000, or 400 for the loosest and midpoint rectangles]",
-)
+@click.option("-n", "runs", type=int, help="Runs to estimate from: 10000, or 400 if fits are slow.")
 def curve(source: str, csv: Path | None, as_json: bool, runs: int | None, **changes: Any) -> None:
     """Find the chance of an error above ε against m."""
     keep_apart(csv, source)
@@ -176,21 +157,12 @@ def curve(source: str, csv: Path | None, as_json: bool, runs: int | None, **chan
         found = pac_model.curve(scene, runs, progress)
     if csv:
         write_csv(csv, ["m", "failure"], [found.m.tolist(), found.failure.tolist()])
-    lines = [
-        (
-            "m",
-            "P(error > ε), " + ("exact" if found.exact else f"estimated from {found.runs:,} runs"),
-        )
-    ]
+    method = "exact" if found.exact else f"estimated from {found.runs:,} runs"
+    lines = [("m", f"P(error > ε), {method}")]
     for at in range(0, len(found.m), max(1, len(found.m) // 12)):
-        chance = found.failure[at]
-        unseen = not (chance or found.exact)
-        lines.append(
-            (
-                f"{found.m[at]:,}",
-                f"under {found.interval([at])[1][0]:.2g}" if unseen else f"{chance:.4g}",
-            )
-        )
+        seen = found.failure[at] or found.exact
+        chance = f"{found.failure[at]:.4g}" if seen else f"under {found.interval([at])[1][0]:.2g}"
+        lines.append((f"{found.m[at]:,}", chance))
     report(found.summary() if as_json else {}, [*lines, ("", found.sentence())], as_json=as_json)
 
 
@@ -201,22 +173,9 @@ def curve(source: str, csv: Path | None, as_json: bool, runs: int | None, **chan
 @click.option("-o", "--output", type=FILE, required=True, metavar="SCENE")
 @click.option("--x-label", help="A label in place of the column's name.")
 @click.option("--y-label")
-@click.option(
-    "--sheet",
-    metavar="NAME",
-    help="A workbook's sheet.  [default: the first visible one with numbers]",
-)
-@click.option(
-    "--delimiter",
-    type=one_of("tab", "semicolon", "bar", "comma", "space"),
-    help="What parts the cells.  [default: as the file shows]",
-)
-@click.option(
-    "--header-row",
-    type=click.IntRange(0),
-    metavar="N",
-    help="The row of names, or 0 for none.  [default: as the file shows]",
-)
+@click.option("--sheet", metavar="NAME", help="In place of the first visible sheet with numbers.")
+@click.option("--delimiter", type=one_of("tab", "semicolon", "bar", "comma", "space"))
+@click.option("--header-row", type=click.IntRange(0), metavar="N", help="0 if there is none.")
 @click.option("--decimal", type=one_of("point", "comma"), help="The decimal mark, where unclear.")
 @shared.as_json
 def import_table(
@@ -232,7 +191,7 @@ def import_table(
     y_label: str | None,
     as_json: bool,
 ) -> None:
-    """Make a scene whose density is a table's rows."""
+    """Make a scene whose density is a table's rows. The options correct how it is read."""
     from pac_model import tables
 
     keep_apart(output, table)
@@ -242,10 +201,8 @@ def import_table(
         header = read.find_header(wanted) if header_row is None else read.header_in_row(header_row)
         indices = [read.find_column(header, name) for name in wanted]
         columns = tables.read_columns(read, header, indices, decimal)
-        scene = tables.scene_of_rows(
-            columns.values,
-            [given or own for own, given in zip(columns.names, (x_label, y_label), strict=False)],
-        )
+        labels = zip(columns.names, (x_label, y_label), strict=False)
+        scene = tables.scene_of_rows(columns.values, [given or own for own, given in labels])
     pac_model.save(scene, output)
     fields = {
         "rows": columns.values.shape[1],
@@ -261,56 +218,27 @@ def import_table(
 
 @pac_lab.command()
 @click.argument("source", metavar="SCENE|LESSON")
-@click.option(
-    "-o",
-    "--output",
-    type=FILE,
-    required=True,
-    metavar="FILE",
-    help=".pdf .svg .png .tex .gif or .mp4",
-)
+@click.option("-o", "--output", type=FILE, required=True, metavar="FILE", help=" ".join(SUFFIXES))
 @click.option("--figure", type=one_of(*FIGURES), default="stage", show_default=True)
-@click.option(
-    "--width",
-    type=length,
-    default="8cm",
-    metavar="LENGTH",
-    show_default=True,
-    help="In cm, mm, in or pt.",
-)
+@click.option("--width", type=length, default="8cm", metavar="LENGTH", show_default=True)
 @click.option("--height", type=length, metavar="LENGTH", help="[default: what suits the figure]")
 @click.option("--dpi", default=Options.dpi, show_default=True)
 @click.option("--theme", type=one_of("light", "dark", "print"), default="light", show_default=True)
 @click.option("--show", multiple=True, metavar="LAYER,…", help="Layers to add.")
-@click.option(
-    "--hide",
-    multiple=True,
-    metavar="LAYER,…",
-    help="Layers to leave out; target takes all that is drawn from it.",
-)
+@click.option("--hide", multiple=True, metavar="LAYER,…", help="target takes all drawn from it.")
 @click.option("--only", multiple=True, metavar="LAYER,…", help="Layers in place of the scene's.")
 @click.option("--title", help='A title in place of the scene\'s; "" for none.')
 @click.option("--transparent", is_flag=True, help="Leave the background clear.")
 @click.option("--no-scene", is_flag=True, help="Keep the scene out of the file's metadata.")
 @click.option("-n", "runs", default=Options.runs, show_default=True, help="Runs in the histogram.")
-@click.option(
-    "--frames", default=Options.frames, show_default=True, help="The most frames in a film."
-)
+@click.option("--frames", default=Options.frames, show_default=True, help="The most in a film.")
 @shared.overrides
 @shared.as_json
-def export(
-    source: str,
-    output: Path,
-    show: tuple[str, ...],
-    hide: tuple[str, ...],
-    only: tuple[str, ...],
-    no_scene: bool,
-    as_json: bool,
-    **given: Any,
-) -> None:
-    """Write a figure, a film, or a lesson's handout."""
+def export(source: str, output: Path, no_scene: bool, as_json: bool, **given: Any) -> None:
+    """Write a figure, a film, or a lesson's handout. Lengths are in cm, mm, in or pt."""
     from ..export import write
 
+    show, hide, only = (given.pop(name) for name in ("show", "hide", "only"))
     own = {name: given.pop(name) for name in asdict(Options()) if name in given}
     options = Options(**own, with_scene=not no_scene)
     found = shared.opened(source, given)

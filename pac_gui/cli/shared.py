@@ -37,9 +37,7 @@ def one_of(*names: str) -> click.Choice[str]:
 
 
 chances = _all(
-    click.option(
-        "--epsilon", type=typed_number, metavar="E", help="The error allowed, such as 0.05 or 5%."
-    ),
+    click.option("--epsilon", type=typed_number, metavar="E", help="The error allowed, as in 5%."),
     click.option("--delta", type=typed_number, metavar="D", help="The chance of failure allowed."),
     click.option("-m", type=int, help="The number of samples."),
     click.option("-k", type=int, help="The most intervals in a hypothesis."),
@@ -86,9 +84,7 @@ def scene_of(source: str, changes: dict[str, Any]) -> Scene:
 def layer_names(lists: tuple[str, ...]) -> set[str]:
     from pac_model.scene import LAYERS
 
-    return {
-        choose("layer", name, LAYERS) for each in lists for name in each.split(",") if name.strip()
-    }
+    return {choose("layer", name, LAYERS) for name in ",".join(lists).split(",") if name.strip()}
 
 
 @contextmanager

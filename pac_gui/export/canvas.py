@@ -77,9 +77,8 @@ class Page:
         self.transparent, self.embeds = transparent, embeds
         self.theme, self.size, self.dpi = theme, size, dpi
         self.sheet = Sheet((size[0] / 72, size[1] / 72), dpi, facecolor=theme["paper"])
-        self.points = (
-            Affine2D().scale(1 / size[0], -1 / size[1]).translate(0, 1) + self.sheet.transFigure
-        )
+        flip = Affine2D().scale(1 / size[0], -1 / size[1]).translate(0, 1)
+        self.points = flip + self.sheet.transFigure
 
     def add(self, artists: Sequence[Artist]) -> None:
         for artist in artists:
@@ -122,9 +121,8 @@ class Page:
             lines.append(np.array([[left - TICK * em, left], [y, y]]))
             texts.append(self.text(text, left - 0.55 * em, y, size, "muted", ha="right"))
         for c in frame.captions:
-            texts.append(
-                self.text(c.text, c.x, c.y, c.size * em, c.colour, rotation=0 if c.upright else 90)
-            )
+            angle = 0 if c.upright else 90
+            texts.append(self.text(c.text, c.x, c.y, c.size * em, c.colour, rotation=angle))
         rule = self.patch(_path(lines, closed=False), edge=self.theme["axis"], linewidth=0.055 * em)
         return [rule, *texts]
 
@@ -195,14 +193,11 @@ class Page:
             path, colour = _path(_even_odd(rings), closed=True), self.theme[style.fill]
             yield self.patch(path, (colour, style.opacity), linewidth=0)
             if style.hatch:  # on its own patch, or it nearly vanishes in SVG
-                hatch = "////" if style.hatch > 0 else "\\\\\\\\"
-                yield self.patch(
-                    path,
-                    edge=colour,
-                    linewidth=0,
-                    hatch=hatch,
-                    hatch_linewidth=HATCH_WIDTH * em * PRINT_WEIGHT,
+                hatch, width = (
+                    4 * ("/" if style.hatch > 0 else "\\"),
+                    HATCH_WIDTH * em * PRINT_WEIGHT,
                 )
+                yield self.patch(path, edge=colour, linewidth=0, hatch=hatch, hatch_linewidth=width)
         if style.width:
             yield from self._stroked(rings, style, em, True)
 

@@ -13,6 +13,7 @@ from pac_model.limits import InputError
 
 FRAME_MS, HOLD_MS = 80, 2400
 CLEAR = 255  # the palette index of a pixel that has not changed
+_OVERLAY = {"transparency": CLEAR, "disposal": 1, "include_color_table": True}
 Picture = NDArray[np.uint8]
 
 
@@ -29,16 +30,9 @@ def gif(pictures: Iterator[Picture], count: int, path: Path) -> None:
             patch = _indexed(pixels[window], changed[window])
             if shown is None:
                 file.writelines(GifImagePlugin.getheader(patch.copy(), info={"loop": 0})[0])
-            file.writelines(
-                GifImagePlugin.getdata(
-                    patch,
-                    (int(columns[0]), int(rows[0])),
-                    duration=HOLD_MS if number == count else FRAME_MS,
-                    transparency=CLEAR,
-                    disposal=1,
-                    include_color_table=True,
-                )
-            )
+            corner = int(columns[0]), int(rows[0])
+            duration = HOLD_MS if number == count else FRAME_MS
+            file.writelines(GifImagePlugin.getdata(patch, corner, duration=duration, **_OVERLAY))
             shown = pixels.copy()
         file.write(b";")
 

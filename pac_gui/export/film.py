@@ -9,11 +9,9 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 
-from pac_model.failure_curve import curve
+from pac_model import Run, Scene, curve
 from pac_model.guarantee import film_end
 from pac_model.many_runs import Replay
-from pac_model.run import Run
-from pac_model.scene import Scene
 from pac_model.work import Progress, finish
 
 from ..figures import build, layout
@@ -47,6 +45,12 @@ def _figures(scene: Scene, options: Options, ms: list[int]) -> Iterator[Figure]:
         yield replace(figure, title=scene.title, labels=[*figure.labels, counter])
 
 
+def _draw(page: Page, artists: list[Artist], renderer: RendererAgg) -> None:
+    for artist in artists:
+        artist.set_figure(page.sheet)
+        artist.draw(renderer)
+
+
 class _Camera:
     """Draws frames over a kept background, with each distinct label typeset only once."""
 
@@ -68,12 +72,11 @@ class _Camera:
         if setting != self._setting:
             self._setting = setting
             self.page.sheet.patch.draw(renderer)
-            self._draw(
-                self.page.marks(figure.backdrop, frame) + self.page.axes(figure, frame), renderer
-            )
+            ground = self.page.marks(figure.backdrop, frame) + self.page.axes(figure, frame)
+            _draw(self.page, ground, renderer)
             self._background = self.canvas.copy_from_bbox(self.page.sheet.bbox)
         self.canvas.restore_region(self._background)
-        self._draw(self.page.marks(figure.marks, frame), renderer)
+        _draw(self.page, self.page.marks(figure.marks, frame), renderer)
         scale = self.dpi / 72
         for label, box in printed_labels(figure, frame):
             stamp = self._stamp(label, box.size)
@@ -82,20 +85,13 @@ class _Camera:
             renderer.draw_image(renderer.new_gc(), *corner, stamp)
         return np.asarray(renderer.buffer_rgba())
 
-    def _draw(self, artists: list[Artist], renderer: RendererAgg) -> None:
-        for artist in artists:
-            artist.set_figure(self.page.sheet)
-            artist.draw(renderer)
-
     def _stamp(self, label: Label, size: tuple[float, ...]) -> Picture:
         key = label.role, label.text, label.size
         if key not in self._stamps:
             page = Page((size[0] + EM, size[1] + EM / 2), self.page.theme, self.dpi)
             centre = page.size[0] / 2, page.size[1] / 2
             renderer = FigureCanvasAgg(page.sheet).get_renderer()  # type: ignore[no-untyped-call]
-            for artist in page.label(label.role, label.text, centre, label.size * EM):
-                artist.set_figure(page.sheet)
-                artist.draw(renderer)
+            _draw(page, page.label(label.role, label.text, centre, label.size * EM), renderer)
             self._stamps[key] = np.asarray(renderer.buffer_rgba())[::-1].copy()
         return self._stamps[key]
 

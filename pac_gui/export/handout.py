@@ -13,11 +13,8 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.path import Path as Outline
 from matplotlib.textpath import text_to_path
 
-from pac_model.failure_curve import curve
+from pac_model import Box, Run, curve, trials
 from pac_model.files.disk import about
-from pac_model.many_runs import trials
-from pac_model.run import Run
-from pac_model.shapes import Box
 from pac_model.work import Progress
 
 from ..figures import build, layout
@@ -47,16 +44,10 @@ def write_handout(lesson: Lesson, path: Path, theme: Theme, progress: Progress) 
 
 def _page(step: Step, theme: Theme, footer: str) -> canvas.Page:
     """The step as it stands once its action is done."""
-    page, run, names = (
-        canvas.Page(SIZE, theme, dpi=200, embeds=True),
-        Run(step.outcome),
-        step.words.names(),
-    )
-    facts = numbers.Facts(
-        run,
-        trials(run.scene) if "failed" in names else None,
-        curve(run.scene) if "needed" in names else None,
-    )
+    page = canvas.Page(SIZE, theme, dpi=200, embeds=True)
+    run, names = Run(step.outcome), step.words.names()
+    many = trials(run.scene) if "failed" in names else None
+    facts = numbers.Facts(run, many, curve(run.scene) if "needed" in names else None)
     plan = slide.plan(step.words, len(step.figures), *SIZE)
     written = plan.write(step.words, [numbers.fill(line, facts) for line in step.words.numbers])
     for line in [*written.lines, plan.footer(footer, SIZE[1])]:
@@ -70,21 +61,15 @@ def _page(step: Step, theme: Theme, footer: str) -> canvas.Page:
         page.add(_formula(page, formula(tex, theme), box))
     for name, box in zip(step.figures, plan.figures, strict=True):
         figure = replace(build.complete(name, run), title="")
-        page.add(
-            page.figure(
-                figure,
-                layout.frame(figure, box.size[0], box.size[1], plan.figure_em).shifted(box.lo),
-            )
-        )
+        frame = layout.frame(figure, box.size[0], box.size[1], plan.figure_em)
+        page.add(page.figure(figure, frame.shifted(box.lo)))
     return page
 
 
 def _advance(words: str, font: Any) -> float:
     """A width that counts the spaces at either end."""
-    both, bars = (
-        text_to_path.get_text_width_height_descent(t, font, False)[0] for t in (f"|{words}|", "||")
-    )
-    return float(both - bars)
+    measure = text_to_path.get_text_width_height_descent
+    return float(measure(f"|{words}|", font, False)[0] - measure("||", font, False)[0])
 
 
 def _formula(page: canvas.Page, made: Formula, box: Box) -> list[Artist]:
@@ -100,8 +85,6 @@ def _formula(page: canvas.Page, made: Formula, box: Box) -> list[Artist]:
         parse_path(given["d"], pen)
         steps = [(_CODES[verb], point) for verb, points in pen.value for point in points]
         points = (np.array([point for _, point in steps]) - made.box[:2]) * scale + box.lo
-        colour = given.get("fill", page.theme["ink"])
-        artists.append(
-            page.patch(Outline(points, [code for code, _ in steps]), colour, linewidth=0)
-        )
+        outline = Outline(points, [code for code, _ in steps])
+        artists.append(page.patch(outline, given.get("fill", page.theme["ink"]), linewidth=0))
     return artists

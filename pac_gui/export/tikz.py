@@ -17,15 +17,8 @@ from ..figures.theme import HATCH_GAP, HATCH_WIDTH, STYLES, Theme, marker_outlin
 from .options import PRINT_WEIGHT
 from .vector import MOST_MARKERS, bands, printed_labels, simplified, split_samples
 
-_MARKS = {
-    "o": "*",
-    "+": "+",
-    "_": "pac minus",
-    "x": "x",
-    "s": "pac square",
-    "D": "pac diamond",
-    "^": "pac triangle",
-}
+_OWN_MARKS = {"_": "pac minus", "s": "pac square", "D": "pac diamond", "^": "pac triangle"}
+_MARKS = {"o": "*", "+": "+", "x": "x"} | _OWN_MARKS
 _SYMBOLS = (
     "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu µmu νnu ξxi "
     "πpi ρrho σsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi "
@@ -41,6 +34,8 @@ _ESCAPES = str.maketrans(
 )
 _RAISED, _LOWERED = "⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "₊₋₀₁₂₃₄₅₆₇₈₉"
 _SCRIPTS = str.maketrans(_RAISED + _LOWERED, "+-0123456789" * 2)
+_TOO_MANY = f"TikZ holds at most {MOST_MARKERS:,} {{}}; hide them, or use .pdf"
+_WRAP = textwrap.TextWrapper(100, "  ", "    ", break_long_words=False, break_on_hyphens=False)
 
 
 def escape(text: str) -> str:
@@ -56,9 +51,8 @@ def _declare_marker(marker: str) -> str:
         rf"{{{2 * y:g}\pgfplotmarksize}}}}"
         for n, (x, y) in enumerate(marker_outline(marker)[0])
     )
-    return (
-        rf"\pgfdeclareplotmark{{{_MARKS[marker]}}}{{{steps}\pgfpathclose\pgfusepathqfillstroke}}%"
-    )
+    outline = rf"{steps}\pgfpathclose\pgfusepathqfillstroke"
+    return rf"\pgfdeclareplotmark{{{_MARKS[marker]}}}{{{outline}}}%"
 
 
 def tikz(figure: Figure, frame: Frame, theme: Theme, *, transparent: bool) -> str:
@@ -73,10 +67,8 @@ class _Picture:
         self.markers: set[str] = set()
         self.notes: list[str] = []
         self.offsets, self.units = zip(*map(self._fit, "xy", frame.view.ranges), strict=True)
-        self.digits = [
-            4 - math.floor(math.log10(span / unit))
-            for span, unit in zip(frame.view.size, self.units, strict=True)
-        ]
+        spans = np.divide(frame.view.size, self.units)
+        self.digits = [4 - math.floor(math.log10(span)) for span in spans]
 
     def _fit(self, name: str, ends: tuple[float, float]) -> tuple[float, float]:
         """An origin and a unit that keep this axis within TeX's range and precision."""
@@ -87,9 +79,8 @@ class _Picture:
         plain = span >= 0.5 and max(abs(end - offset) for end in ends) <= 8000
         unit = 1.0 if plain else power
         if offset or not plain:
-            self.notes.append(
-                f"% To fit TeX's range, {name} stands for {offset:.15g} + {unit:g} {name}."
-            )
+            meaning = f"{offset:.15g} + {unit:g} {name}"
+            self.notes.append(f"% To fit TeX's range, {name} stands for {meaning}.")
         return offset, unit
 
     def at(self, x: float, y: float, *, rough: bool = False) -> str:
@@ -123,10 +114,8 @@ class _Picture:
         if style.width:
             options += [f"draw={self.colour(style.stroke)}", f"line width={style.width * em:.2f}pt"]
         if style.dash:
-            steps = (
-                f"{('on', 'off')[n % 2]} {d * style.width * em:.2f}pt"
-                for n, d in enumerate(style.dash)
-            )
+            lengths = enumerate(dash * style.width * em for dash in style.dash)
+            steps = (f"{('on', 'off')[n % 2]} {length:.2f}pt" for n, length in lengths)
             options.append(f"dash pattern={' '.join(steps)}")
         if style.fill:
             options += [f"fill={self.colour(style.fill)}", f"fill opacity={style.opacity:g}"]
@@ -150,17 +139,13 @@ class _Picture:
         elif isinstance(mark, Samples):
             both = split_samples(mark, frame.view)
             if sum(dots.points.shape[1] for dots in both) > MOST_MARKERS:
-                raise InputError(
-                    f"TikZ holds at most {MOST_MARKERS:,} samples; hide them, or use .pdf"
-                )
+                raise InputError(_TOO_MANY.format("samples"))
             for dots in both:
                 yield from self.draw(dots)
         elif isinstance(mark, Dots):
             seen, style = frame.view.contains(mark.points), STYLES[mark.role]
             if seen.sum() > MOST_MARKERS:
-                raise InputError(
-                    f"TikZ holds at most {MOST_MARKERS:,} rows; hide them, or use .pdf"
-                )
+                raise InputError(_TOO_MANY.format("rows"))
             scales = np.broadcast_to(mark.scale, seen.shape)[seen] * PRINT_WEIGHT * frame.em
             for scale in np.unique(scales.round(1)):
                 points = mark.points[:, seen][:, scales.round(1) == scale]
@@ -219,47 +204,30 @@ class _Picture:
             body.append(rf"\fill[pacPaper] {page};")
         body += [r"\begin{scope}", rf"\clip {self.path(frame.view.outline(), closed=True)};"]
         # Markers on the frame's edge stay whole, so those that come last are not clipped.
-        last = max(
-            (n for n, mark in enumerate(marks, 1) if not isinstance(mark, Dots | Samples)),
-            default=0,
-        )
+        clipped = (n for n, mark in enumerate(marks, 1) if not isinstance(mark, Dots | Samples))
+        last = max(clipped, default=0)
         body += [line for mark in marks[:last] for line in self.draw(mark)]
         body += [r"\end{scope}", *(line for mark in marks[last:] for line in self.draw(mark))]
         body += [*self.axes(), *self.labels()]
-        x, y = (
-            f"{b / v * u:.5f}bp"
-            for b, v, u in zip(frame.box.size, frame.view.size, self.units, strict=True)
-        )
+        x, y = (f"{size:.5f}bp" for size in np.multiply(frame.scale, self.units))
         styles = {
             "axis": "draw=pacAxis, line width=0.5pt",
             "tick": r"text=pacMuted, inner sep=2pt, font=\fontsize{8}{10}\selectfont",
             "label": "fill=pacPaper, fill opacity=0.5, text opacity=1, inner sep=0.5pt",
         } | self.roles
+        colours = {self.colour(name): self.theme[name][1:].upper() for name in sorted(self.colours)}
         lines = [
             r"% Made by PAC Lab. Needs \usepackage{tikz}; then \input this file.",
             *self.notes,
             r"\begingroup\providecommand{\checkmark}{\tikz\draw[line width=0.7pt, opacity=1]",
             r"  (0pt,2.8pt) -- (2pt,0pt) -- (6pt,6pt);}%",
-            *map(_declare_marker, sorted(self.markers & set("_sD^"))),
-            *(
-                rf"\definecolor{{{self.colour(name)}}}{{HTML}}{{{self.theme[name][1:].upper()}}}%"
-                for name in sorted(self.colours)
-            ),
+            *map(_declare_marker, sorted(self.markers & _OWN_MARKS.keys())),
+            *(rf"\definecolor{{{name}}}{{HTML}}{{{code}}}%" for name, code in colours.items()),
             rf"\begin{{tikzpicture}}[x={x}, y={y}, even odd rule,",
             r"  font=\fontsize{9}{11}\selectfont,",
             *(f"  pac {name}/.style={{{options}}}," for name, options in styles.items()),
             "]",
-            *(
-                textwrap.fill(
-                    line,
-                    100,
-                    initial_indent="  ",
-                    subsequent_indent="    ",
-                    break_long_words=False,
-                    break_on_hyphens=False,
-                )
-                for line in body
-            ),
+            *map(_WRAP.fill, body),
             r"\end{tikzpicture}\endgroup%",
         ]
         return "\n".join(lines) + "\n"

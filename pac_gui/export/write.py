@@ -4,11 +4,10 @@ import io
 from pathlib import Path
 from typing import Any
 
+from pac_model import Run, Scene
 from pac_model.files.disk import about, replacing
 from pac_model.guarantee import film_end
 from pac_model.limits import InputError, check_count
-from pac_model.run import Run
-from pac_model.scene import Scene
 from pac_model.work import Progress
 
 from ..figures import build, layout
@@ -72,9 +71,8 @@ def _film(scene: Scene, options: Options, path: Path, progress: Progress, *, gif
 def render(scene: Scene, suffix: str, options: Options, progress: Progress | None = None) -> bytes:
     """The bytes of a still figure."""
     figure = build.complete(options.figure, Run(scene), options.runs, progress)
-    return draw(
-        figure, suffix, options, embed.token(scene) if carries(scene, suffix, options) else None
-    )
+    carried = embed.token(scene) if carries(scene, suffix, options) else None
+    return draw(figure, suffix, options, carried)
 
 
 def draw(figure: Figure, suffix: str, options: Options, carried: str | None = None) -> bytes:
@@ -99,21 +97,15 @@ def draw(figure: Figure, suffix: str, options: Options, carried: str | None = No
     else:
         _check_pixels(frame.page, options.dpi, MOST_PIXELS)
         metadata |= {"Description": figure.description, "Comment": carried, "Software": "PAC Lab"}
-    size = frame.page
+    size, clear, dpi = frame.page, options.transparent, options.dpi
     if suffix == ".png":  # whole pixels, which matplotlib would otherwise round down to
-        width, height = (
-            (round(side * options.dpi / 72) + 1e-6) * 72 / options.dpi for side in size
-        )
+        width, height = ((round(side * dpi / 72) + 1e-6) * 72 / dpi for side in size)
         size = width, height
     output = io.BytesIO()
     with canvas.settings():
-        page = canvas.Page(
-            size, theme, options.dpi, transparent=options.transparent, embeds=suffix == ".pdf"
-        )
+        page = canvas.Page(size, theme, dpi, transparent=clear, embeds=suffix == ".pdf")
         page.add(page.figure(figure, frame))
-        page.sheet.savefig(
-            output, format=suffix[1:], metadata=metadata, transparent=options.transparent
-        )
+        page.sheet.savefig(output, format=suffix[1:], metadata=metadata, transparent=clear)
     return output.getvalue()
 
 

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
+from pac_model import Run, Scene
 from pac_model.failure_curve import Curve, curve
 from pac_model.many_runs import Trials, trials, trials_here
-from pac_model.run import Run
-from pac_model.scene import Scene
 from pac_model.work import Progress
 
 from . import charts
@@ -27,9 +26,7 @@ def figure(name: str, run: Run, many: Trials | None, failure: Curve | None) -> F
         return charts.at_m(chart, scene.m) if chart else None
     if name == "error":
         return charts.error_chart(run)
-    return (
-        charts.sample_size_chart(scene) if name == "sample-size" else charts.inequality_chart(scene)
-    )
+    return (charts.sample_size_chart if name == "sample-size" else charts.inequality_chart)(scene)
 
 
 def complete(name: str, run: Run, runs: int = 1000, progress: Progress | None = None) -> Figure:

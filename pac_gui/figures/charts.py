@@ -6,14 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from pac_model import Box, Run, Scene
 from pac_model.arrays import Floats, Ints
 from pac_model.failure_curve import Curve
 from pac_model.guarantee import UNBOUNDED_REACH, guarantee, horizon
 from pac_model.limits import MAX_COUNT, TIE
 from pac_model.many_runs import Trials
-from pac_model.run import Run
-from pac_model.scene import Scene
-from pac_model.shapes import Box
 
 from .marks import Axis, Dots, Figure, Label, Line, Mark, Region, Spot, boxes, segment
 from .stages import stage_of
@@ -23,10 +21,8 @@ SAMPLES = Axis("samples m", whole=True)
 
 
 def _round_up(value: float) -> float:
-    power = 10.0 ** math.floor(math.log10(value))
-    return next(
-        power * f for f in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12) if power * f >= value
-    )
+    power, factors = 10.0 ** math.floor(math.log10(value)), (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
+    return next((power * f for f in factors if power * f >= value), power * 12)
 
 
 def reach(scene: Scene, size: int | None) -> int:
@@ -43,11 +39,8 @@ def _along(path: Floats, view: Box, start: float, way: int, *, either: bool = Tr
     shares = sorted(np.linspace(0, 1, 17), key=lambda share: abs(share - start))
     picked = [seen[:, round(share * (seen.shape[1] - 1))] for share in shares if seen.size]
     rising = 1 if path[1, -1] <= path[1, 0] else -1
-    return [
-        (x, y, side * rising, side)
-        for side in ((way, -way) if either else (way,))
-        for x, y in picked
-    ]
+    sides = (way, -way) if either else (way,)
+    return [(x, y, side * rising, side) for side in sides for x, y in picked]
 
 
 def error_chart(run: Run) -> Figure:
@@ -66,14 +59,11 @@ def error_chart(run: Run) -> Figure:
     labels = [Label("limit", "$ε$", [(end, epsilon, -1, 1)], 1.2)]
     if size and size <= end:
         marks.append(segment("note", size, 0, size, top))
-        labels.append(
-            Label("note", f"bound {count(size)}", [(size, top, -1, -1), (size, top, 1, -1)])
-        )
+        spots = [(size, top, -1, -1), (size, top, 1, -1)]
+        labels.append(Label("note", f"bound {count(size)}", spots))
     marks += [Line("curve", [path]), Dots("now", np.array([[scene.m], [run.error]]))]
-    words = (
-        f"The error of one run against m, which is {verdict(run.error, epsilon)} at {scene.m:,}."
-    )
-    view = Box((0, 0), (end, top))
+    now, view = verdict(run.error, epsilon), Box((0, 0), (end, top))
+    words = f"The error of one run against m, which is {now} at {scene.m:,}."
     return Figure(view, marks, labels, x=SAMPLES, y=Axis("error"), description=words)
 
 
@@ -83,10 +73,8 @@ def histogram(trials: Trials) -> tuple[Floats, Ints]:
 
     The last bar takes in the stragglers beyond it, so that the axis holds still as m grows.
     """
-    epsilon = trials.scene.epsilon
-    doublings = math.ceil(
-        math.log2(max(float(np.quantile(trials.errors, 0.8)) / (2.5 * epsilon), 1))
-    )
+    epsilon, bulk = trials.scene.epsilon, float(np.quantile(trials.errors, 0.8))
+    doublings = math.ceil(math.log2(max(bulk / (2.5 * epsilon), 1)))
     edges = epsilon * (np.union1d(np.arange(41) * 2.0**doublings, [16]) / 16)
     return edges, np.clip(np.searchsorted(edges + TIE, trials.errors) - 1, 0, len(edges) - 2)
 
@@ -119,15 +107,9 @@ def runs_chart(trials: Trials, run: Run) -> Figure:
     labels = [Label("limit", f"{failed} above $ε$", spots)]
     if trials.errors.max() > edges[-1] + TIE:
         labels.append(Label("note", "or more", [(end, max(counts[-1], top / 12), -1, 1)], 0.9))
-    return Figure(
-        Box((0, 0), (end, top)),
-        marks,
-        labels,
-        x=Axis("error"),
-        y=Axis("runs", whole=True),
-        description=f"Errors of {trials.runs:,} runs at m = {trials.scene.m:,}: "
-        + runs_sentence(trials),
-    )
+    words = f"Errors of {trials.runs:,} runs at m = {trials.scene.m:,}: {runs_sentence(trials)}"
+    view, y = Box((0, 0), (end, top)), Axis("runs", whole=True)
+    return Figure(view, marks, labels, x=Axis("error"), y=y, description=words)
 
 
 def _part_of_epsilon(scene: Scene) -> str:
@@ -187,34 +169,23 @@ def failure_chart(curve: Curve, *, every_link: bool) -> Figure:
         if (chances := curve.links[link]) is not None:
             line = path(thinned(len(chances)), chances[thinned(len(chances))])
             marks.append(Line(role, [line]))
-            size = 1.15 if text.startswith("$") else 1.0
-            labels.append(
-                Label(
-                    role,
-                    text,
-                    _along(line, view, start, way, either=not text.startswith("$")),
-                    size,
-                    shy=True,
-                )
-            )
+            maths = text.startswith("$")
+            spots = _along(line, view, start, way, either=not maths)
+            labels.append(Label(role, text, spots, 1.15 if maths else 1.0, shy=True))
     marks.append(Line("curve", pieces))
-    return Figure(
-        view,
-        labels=labels,
-        backdrop=marks,
-        x=SAMPLES,
-        y=Axis("P(error > ε)", log=True),
-        description=f"The chance of failure against m. {curve.sentence()}",
+    words, y = (
+        f"The chance of failure against m. {curve.sentence()}",
+        Axis("P(error > ε)", log=True),
     )
+    return Figure(view, labels=labels, backdrop=marks, x=SAMPLES, y=y, description=words)
 
 
 def at_m(chart: Figure, m: int) -> Figure:
     """A failure chart with the current m marked."""
     (_, bottom), (end, top) = chart.view.lo, chart.view.hi
     if m > end:
-        return replace(
-            chart, labels=[*chart.labels, Label("note", "$m$ →", [(end, bottom, -1, 1)], 1.1)]
-        )
+        beyond = Label("note", "$m$ →", [(end, bottom, -1, 1)], 1.1)
+        return replace(chart, labels=[*chart.labels, beyond])
     label = Label("note", "$m$", [(m, bottom, -1, 1), (m, bottom, 1, 1)], 1.1)
     return replace(chart, marks=[segment("note", m, bottom, m, top)], labels=[*chart.labels, label])
 
@@ -224,9 +195,8 @@ def sample_size_chart(scene: Scene) -> Figure:
     proof, end = scene.concept_class.proof, _round_up(4 / scene.epsilon)
     inverse = np.linspace(2, end, 40)
     deltas = (scene.delta, scene.delta / 10, scene.delta / 100)
-    paths = [
-        np.array([inverse, [proof.sample_size(1 / k, d) for k in inverse]], float) for d in deltas
-    ]
+    sizes = ([proof.sample_size(1 / k, delta) for k in inverse] for delta in deltas)
+    paths = [np.array([inverse, each], float) for each in sizes]
     view = Box((0, 0), (end, _round_up(paths[-1][1, -1])))
     marks: list[Mark] = []
     labels = []

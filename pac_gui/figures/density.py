@@ -101,13 +101,9 @@ def profile(density: Mixture, test: Mixture, span: Box) -> list[tuple[Floats, Fl
     heaviest = max(masses.max(initial=1e-300) for _, _, masses in both)
     lo, hi = span.ranges[0]
     x = np.concatenate([[lo], lo + (hi - lo) * (np.arange(cells) + 0.5) / cells, [hi]])
-    return [
-        (
-            np.array([x, np.pad(heights, 1, mode="edge") / peak]),
-            np.vstack([at, 0.8 * masses / heaviest]),
-        )
-        for heights, at, masses in both
-    ]
+    curves = (np.array([x, np.pad(heights, 1, mode="edge") / peak]) for heights, _, _ in both)
+    stems = (np.vstack([at, 0.8 * masses / heaviest]) for _, at, masses in both)
+    return list(zip(curves, stems, strict=True))
 
 
 def under(curve: Floats, lo: float, hi: float, least: float = 0.0) -> Floats:

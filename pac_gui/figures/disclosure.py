@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from pac_model import Run, Scene
 from pac_model.arrays import Floats
-from pac_model.run import Run
-from pac_model.scene import Scene
 
 from . import build
 from .marks import Dots, Figure, Line, Region, Samples

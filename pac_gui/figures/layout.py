@@ -24,6 +24,7 @@ _SPIRAL = sorted(
     ((1.6 * x, 0.8 * y) for x in range(-5, 6) for y in range(-12, 13)), key=lambda p: math.hypot(*p)
 )
 Ticks = tuple[tuple[float, str], ...]
+Size = tuple[float, float | None]
 
 
 class Caption(NamedTuple):
@@ -62,12 +63,8 @@ class Frame:
         return tuple(page / data for page, data in zip(self.box.size, self.view.size, strict=True))
 
     def to_data(self, x: float, y: float) -> tuple[float, float]:
-        (across, down), (x0, y0), (width, height) = (
-            self.box.shares((x, y)),
-            self.view.lo,
-            self.view.size,
-        )
-        return x0 + across * width, y0 + (1 - down) * height
+        (across, down), (x0, y0) = self.box.shares((x, y)), self.view.lo
+        return x0 + across * self.view.size[0], y0 + (1 - down) * self.view.size[1]
 
     def shifted(self, by: Point) -> Frame:
         """The same frame, for a figure that lies this far into a larger page."""
@@ -99,9 +96,8 @@ def ticks(lo: float, hi: float, most: float, axis: Axis) -> Ticks:
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
     step = max(step, 1) if axis.whole or axis.log else step
-    values = [
-        k * step for k in range(math.ceil(lo / step - 1e-6), math.floor(hi / step + 1e-6) + 1)
-    ]
+    first, last = math.ceil(lo / step - 1e-6), math.floor(hi / step + 1e-6)
+    values = [k * step for k in range(first, last + 1)]
     if axis.log:
         return tuple((v, power_of_ten(round(v)) if v else "1") for v in values)
     largest, decimals = max(abs(lo), abs(hi)), -math.floor(math.log10(step) + 1e-9)
@@ -114,24 +110,15 @@ def ticks(lo: float, hi: float, most: float, axis: Axis) -> Ticks:
 
 def frame(figure: Figure, width: float, height: float | None, em: float) -> Frame:
     """With no height, the figure takes the one that suits it. No mark or layer moves the frame."""
-    return _frame(figure.view, figure.x, figure.y, figure.title, figure.aspect, width, height, em)
+    return _frame(figure.view, figure.x, figure.y, figure.title, figure.aspect, (width, height), em)
 
 
 @lru_cache(maxsize=32)
-def _frame(
-    view: Box,
-    x: Axis,
-    y: Axis,
-    title: str,
-    aspect: float,
-    width: float,
-    height: float | None,
-    em: float,
-) -> Frame:
+def _frame(view: Box, x: Axis, y: Axis, title: str, aspect: float, size: Size, em: float) -> Frame:
     def widest(some: Ticks) -> float:
         return max((plain_width(text) for _, text in some), default=0) * TICK_SIZE
 
-    across = width / em
+    (width, height), across = size, size[0] / em
     down = height / em if height else across * aspect + 2
     titles, x_lines = wrap(title, (across - 1) / TITLE_SIZE), wrap(x.label, across - 6)
     top = 0.8 + len(titles) * LEADING * TITLE_SIZE + (0.2 if titles else 0)
@@ -162,15 +149,10 @@ def _frame(
     for n, line in enumerate(y_lines):
         centre = max(middle_y, plain_width(line) / 2 + 0.3)
         captions.append(Caption(line, x0 - left + 0.1 + (n + 0.5) * LEADING, centre, upright=False))
-    return Frame(
-        view,
-        Box((x0 * em, y0 * em), ((x0 + inner_width) * em, (y0 + inner_height) * em)),
-        em,
-        (width, height or (top + inner_height + bottom) * em),
-        x_ticks,
-        y_ticks,
-        tuple(c._replace(x=c.x * em, y=c.y * em) for c in captions),
-    )
+    box = Box((x0 * em, y0 * em), ((x0 + inner_width) * em, (y0 + inner_height) * em))
+    page = width, height or (top + inner_height + bottom) * em
+    scaled = tuple(c._replace(x=c.x * em, y=c.y * em) for c in captions)
+    return Frame(view, box, em, page, x_ticks, y_ticks, scaled)
 
 
 def place_labels(figure: Figure, frame: Frame) -> list[Placed]:

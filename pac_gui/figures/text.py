@@ -121,9 +121,8 @@ def pieces(label: str) -> tuple[Piece, ...]:
 def stacks(maths: str) -> list[tuple[str, ...]]:
     """A formula as labels from left to right: one alone, or two that make a fraction."""
     parts = [f"${part}$" for part in re.split(_FRACTION, maths)]
-    return [
-        s for n in range(0, len(parts) - 1, 3) for s in ((parts[n],), tuple(parts[n + 1 : n + 3]))
-    ]
+    triples = zip(parts[::3], parts[1::3], parts[2::3], strict=False)
+    return [stack for before, top, bottom in triples for stack in ((before,), (top, bottom))]
 
 
 def plain_width(text: str) -> float:

@@ -86,12 +86,10 @@ def from_toml(keys: TomlTable, folder: Path) -> Lesson:
     steps: list[Step] = []
     for number, table in enumerate(tables, 1):
         title = table.values.get("title")
-        with about(
-            f"step {number}" + (f" ({one_line(title[:60])})" if isinstance(title, str) else "")
-        ):
+        named = f" ({one_line(title[:60])})" if isinstance(title, str) else ""
+        with about(f"step {number}{named}"):
             steps.append(_step(TomlTable(table.values), steps[-1] if steps else None, folder))
-    named = dict.fromkeys(folder / table.text("scene") for table in tables)
-    files = tuple(filter(os.path.isfile, named))
+    files = tuple(filter(os.path.isfile, dict.fromkeys(folder / t.text("scene") for t in tables)))
     return Lesson(label("title", keys.text("title")), tuple(steps), files)
 
 
@@ -109,12 +107,8 @@ def _step(keys: TomlTable, before: Step | None, folder: Path) -> Step:
     if len(set(figures)) != len(figures) or len(figures) > 2:
         raise keys.refuse("figures", "one figure, or two different ones")
     paragraphs = [" ".join(one_line(each).split()) for each in re.split(r"\n\s*\n", text)]
-    words = Words(
-        label("title", keys.text("title")),
-        tuple(filter(None, paragraphs)),
-        tuple(math),
-        tuple(map(one_line, lines)),
-    )
+    title, said = label("title", keys.text("title")), tuple(filter(None, paragraphs))
+    words = Words(title, said, tuple(math), tuple(map(one_line, lines)))
     return Step(_scene(keys, before, folder), words, tuple(figures), _action(keys))
 
 
@@ -130,9 +124,8 @@ def _scene(keys: TomlTable, before: Step | None, folder: Path) -> Scene:
         raise InputError("scene is missing; the first step needs a built-in scene or a scene file")
     if not changes:
         return scene
-    return scene_file.from_toml(
-        TomlTable(TomlTable.parse(scene_file.dumps(scene)).values | changes)
-    )
+    values = TomlTable.parse(scene_file.dumps(scene)).values
+    return scene_file.from_toml(TomlTable(values | changes))
 
 
 def _action(keys: TomlTable) -> Action | None:

@@ -31,10 +31,6 @@ def _bound(facts: Facts) -> str:
     return "none" if size is None else count(size)
 
 
-def _hits(facts: Facts) -> str:
-    return _out_of(*facts.run.strips_hit)
-
-
 def _link(name: str) -> Callable[[Facts], str]:
     def value(facts: Facts) -> str:
         found = probabilities(facts.run.scene)[name]
@@ -53,7 +49,7 @@ FIELDS: dict[str, Callable[[Facts], str]] = {
     "error": lambda f: verdict(f.run.error, f.run.scene.epsilon),
     "training_error": lambda f: share(f.run.training_error),
     "target_mass": lambda f: share(f.run.target_mass),
-    "hits": _hits,
+    "hits": lambda f: _out_of(*f.run.strips_hit),
     "bound": _bound,
     "guarantee": lambda f: guarantee(f.run.scene).reason,
     "failed": lambda f: _out_of(f.many.failures, f.many.runs) if f.many else WAITING,

@@ -69,9 +69,8 @@ class _Item(pg.GraphicsObject):  # type: ignore[misc]
         (frame, theme), transform = self._look, painter.transform()
         if not (self._placed and self._placed[0] == (self._look, transform, self.ratio)):
             place = transform.mapRect(rectangle(frame.view))
-            lo, hi = (
-                (round(p.x(), 4), round(p.y(), 4)) for p in (place.topLeft(), place.bottomRight())
-            )
+            x0, y0, x1, y1 = (round(value, 4) for value in place.getCoords())  # type: ignore[attr-defined]
+            lo, hi = (x0, y0), (x1, y1)
             brushes = Brushes(painter, replace(frame, box=Box(lo, hi)), theme, self.ratio)
             self._placed = (self._look, transform, self.ratio), brushes
         painter.resetTransform()

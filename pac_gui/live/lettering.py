@@ -31,11 +31,8 @@ def _families() -> dict[str, str]:
         return QFontDatabase.applicationFontFamilies(number)[0]
 
     add("DejaVuSans-Bold")
-    return {
-        "text": add("DejaVuSans"),
-        "upright": add("STIXGeneral"),
-        "italic": add("STIXGeneralItalic"),
-    }
+    files = {"text": "DejaVuSans", "upright": "STIXGeneral", "italic": "STIXGeneralItalic"}
+    return {kind: add(name) for kind, name in files.items()}
 
 
 def font(size: float, kind: str = "text", *, bold: bool = False) -> QFont:

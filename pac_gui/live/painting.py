@@ -38,9 +38,8 @@ def _pen(style: Style, theme: Theme, em: float) -> QPen:
     if not style.width:
         return QPen(Qt.PenStyle.NoPen)
     colour = _colour(theme, style.stroke, 1 if style.fill else style.opacity)
-    pen = QPen(
-        colour, max(style.width * em, 1), c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.MiterJoin
-    )
+    width = max(style.width * em, 1)
+    pen = QPen(colour, width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.MiterJoin)
     if style.dash:
         pen.setDashPattern(list(style.dash))
     return pen
@@ -59,9 +58,8 @@ def _brush(style: Style, theme: Theme, em: float, ratio: float) -> QBrush:
         painter.setRenderHint(SMOOTH)
         painter.setPen(QPen(_colour(theme, style.fill), HATCH_WIDTH * em * ratio))
         for x in range(-2 * gap, 19 * gap, gap):
-            painter.drawLine(
-                QLineF(x + style.hatch * gap, -gap, x - 2 * style.hatch * gap, 2 * gap)
-            )
+            run = style.hatch * gap
+            painter.drawLine(QLineF(x + run, -gap, x - 2 * run, 2 * gap))
     tile.setDevicePixelRatio(ratio)
     return QBrush(tile)
 
@@ -73,13 +71,9 @@ def _dashes(style: Style, theme: Theme, width: int, ratio: float) -> tuple[QBrus
     if not style.dash:
         return QBrush(colour), QBrush(colour)
     lengths = [max(round(length * width), 1) for length in style.dash]
-    line = np.tile(np.repeat([colour.rgba(), 0] * (len(lengths) // 2), lengths), 8).astype(
-        np.uint32
-    )
-    tiles = [
-        as_image(t, QImage.Format.Format_ARGB32_Premultiplied).copy()
-        for t in (line[None], line[:, None])
-    ]
+    inks = np.array([colour.rgba(), 0] * (len(lengths) // 2), dtype=np.uint32)
+    line, kind = np.tile(inks.repeat(lengths), 8), QImage.Format.Format_ARGB32_Premultiplied
+    tiles = [as_image(pixels, kind).copy() for pixels in (line[None], line[:, None])]
     for tile in tiles:
         tile.setDevicePixelRatio(ratio)
     return QBrush(tiles[0]), QBrush(tiles[1])
@@ -207,11 +201,8 @@ class Brushes:
 
 @lru_cache(maxsize=4)
 def _ramp(theme: Theme) -> Pixels:
-    red, green, blue = (
-        np.rint(255 * np.array([theme.tint("density", k / 255) for k in range(256)]))
-        .astype(np.uint32)
-        .T
-    )
+    tints = np.array([theme.tint("density", k / 255) for k in range(256)])
+    red, green, blue = np.rint(255 * tints).astype(np.uint32).T
     return np.asarray(np.uint32(0xFF000000) | red << 16 | green << 8 | blue, dtype=np.uint32)
 
 

@@ -22,15 +22,13 @@ def thumbnail(parts: tuple[Part, ...], domain: Box, theme: Theme, ratio: float) 
     else:
         view, marks = Box.of(domain.ranges[0], (-0.05, 1.2)), density.line(mixture, mixture, domain)
     pixmap = blank(width, height, ratio, theme["paper"])
-    frame = Frame(
-        view, Box((0, 0), THUMBNAIL), 2.8 if domain.dims == 2 else 4.5, THUMBNAIL, (), (), ()
-    )
+    em = 2.8 if domain.dims == 2 else 4.5
+    frame = Frame(view, Box((0, 0), THUMBNAIL), em, THUMBNAIL, (), (), ())
     with QPainter(pixmap) as painter:
         for mark in marks:
             # At this size, the stage's quiet shades would be too faint.
-            Brushes(painter, frame, theme, ratio).draw(
-                Heat(mark.shades * 2) if isinstance(mark, Heat) else mark
-            )
+            stronger = Heat(mark.shades * 2) if isinstance(mark, Heat) else mark
+            Brushes(painter, frame, theme, ratio).draw(stronger)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QColor(theme["rule"]))
         painter.drawRect(0, 0, width - 1, height - 1)

@@ -150,9 +150,8 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             item.hide()
         for item, (label, place) in zip(self._labels, placed, strict=False):
             colours = self.theme[STYLES[label.role].stroke], self.theme["paper"]
-            picture = label_picture(
-                label.text, label.size * self.em, *colours, self.devicePixelRatioF()
-            )
+            ratio = self.devicePixelRatioF()
+            picture = label_picture(label.text, label.size * self.em, *colours, ratio)
             if item.pixmap().cacheKey() != picture.cacheKey():
                 item.setPixmap(picture)
             (x, y), size = place.centre, picture.deviceIndependentSize()

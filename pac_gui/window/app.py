@@ -3,20 +3,13 @@
 import contextlib
 import gc
 import logging
-import logging.handlers
 import os
 import signal
 import sys
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from types import TracebackType
 
-from PySide6.QtCore import (
-    QMessageLogContext,
-    QStandardPaths,
-    QTimer,
-    QtMsgType,
-    qInstallMessageHandler,
-)
+from PySide6.QtCore import QStandardPaths, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from pac_model.files.disk import private_folder
@@ -28,38 +21,29 @@ from .display import ADVICE
 from .main import MainWindow
 
 
-def _explain_fatal(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+def _explain_fatal(kind: QtMsgType, _: object, message: str) -> None:
     """Qt's warnings at start-up blame the wrong library, so only its last word is acted on."""
     if kind == QtMsgType.QtFatalMsg:
         display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")
-        print(
-            f"pac-lab: cannot open a window on display {display}; is it running? {ADVICE}",
-            file=sys.stderr,
-            flush=True,
-        )
+        words = f"pac-lab: cannot open a window on display {display}; is it running? {ADVICE}"
+        print(words, file=sys.stderr, flush=True)
         os._exit(2)
 
 
 def report_exceptions(window: MainWindow, log: Path) -> None:
     """Log whatever goes wrong unexpectedly, say so, and carry on."""
 
-    def report(
-        kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
+    def report(kind: type[BaseException], error: BaseException, trace: object) -> None:
         with contextlib.suppress(OSError):
             private_folder(log.parent)  # a traceback can quote the user's data
-            handler = logging.handlers.RotatingFileHandler(
-                log, maxBytes=10**6, backupCount=1, encoding="utf-8"
-            )
+            handler = RotatingFileHandler(log, maxBytes=10**6, backupCount=1, encoding="utf-8")
             handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-            handler.handle(
-                logging.makeLogRecord({"msg": "unexpected", "exc_info": (kind, error, trace)})
-            )
+            record = {"msg": "unexpected", "exc_info": (kind, error, trace)}
+            handler.handle(logging.makeLogRecord(record))
             handler.close()
             log.chmod(0o600)
-        window.tell(
-            f"Something went wrong ({kind.__name__}: {str(error)[:200]}). The details are in {log}."
-        )
+        cause = f"{kind.__name__}: {str(error)[:200]}"
+        window.tell(f"Something went wrong ({cause}). The details are in {log}.")
 
     sys.excepthook = report
 
@@ -76,9 +60,8 @@ def application() -> QApplication:
 
 def launch(found: Scene | Lesson, file: OnDisk | None, *, theme: str | None, present: bool) -> int:
     app = application()
-    home = Path(
-        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
-    )
+    place = QStandardPaths.StandardLocation.AppLocalDataLocation
+    home = Path(QStandardPaths.writableLocation(place))
     with contextlib.suppress(OSError):
         private_folder(home)
     window = MainWindow(found, file, home, theme)

@@ -9,11 +9,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from pac_model import InputError, Scene
 from pac_model.failure_curve import Curve, refine
 from pac_model.guarantee import UNBOUNDED_REACH, horizon
-from pac_model.limits import InputError
 from pac_model.many_runs import Replay, Trials
-from pac_model.scene import Scene
 
 from ..figures.charts import reach
 
@@ -80,11 +79,8 @@ class Background(QObject):
 
     def _catch_up(self) -> None:
         scene, old = self._scene, self._replaying
-        if (
-            self._replay
-            and scene
-            and not (old and (old.m, old.epsilon) == (scene.m, scene.epsilon))
-        ):
+        same = scene and old and (old.m, old.epsilon) == (scene.m, scene.epsilon)
+        if self._replay and scene and not same:
             self._replaying = scene
             self._jobs["runs"] = self._replay.at(scene)
 

@@ -25,11 +25,8 @@ def require_display() -> None:
     spec = find_spec("PySide6")
     assert spec and spec.origin
     on_x = platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
-    plugin = (
-        Path(spec.origin).parent
-        / "Qt/plugins/platforms"
-        / ("libqxcb.so" if on_x else "libqoffscreen.so")
-    )
+    folder = Path(spec.origin).parent / "Qt/plugins/platforms"
+    plugin = folder / ("libqxcb.so" if on_x else "libqoffscreen.so")
     try:
         if plugin.exists():
             ctypes.CDLL(str(plugin))

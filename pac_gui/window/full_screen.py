@@ -45,9 +45,7 @@ class FullScreen(QObject):
             self._screen = None
             self._watch.stop()
             self._window.showNormal()
-            self._window.restoreGeometry(
-                self._windowed
-            )  # which keeps to the displays that are left
+            self._window.restoreGeometry(self._windowed)  # keeps to the displays that remain
         return False
 
     def _fill(self, name: str) -> None:

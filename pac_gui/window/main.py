@@ -157,17 +157,12 @@ class MainWindow(QMainWindow):
 
     def _show_chrome(self, space: Workspace) -> None:
         show, sides = space.presentation, guidance.has_side_panels(space)
+        quick = show.controls_pinned or show.pointer_low if show else bool(space.teaching)
         for widget, shown in (
-            (self.menuBar(), not show),
-            (self.top_bar, not show),
-            (self.transport, not (show or space.teaching)),
-            (self.tool_bar, not (show or space.teaching)),
-            (self.sidebar, sides),
-            (self.results, sides),
-            (
-                self.quick_bar,
-                show.controls_pinned or show.pointer_low if show else bool(space.teaching),
-            ),
+            *((bar, not show) for bar in (self.menuBar(), self.top_bar)),
+            *((bar, not (show or space.teaching)) for bar in (self.transport, self.tool_bar)),
+            *((side, sides) for side in (self.sidebar, self.results)),
+            (self.quick_bar, quick),
         ):
             if not shown and (focused := self.focusWidget()) and widget.isAncestorOf(focused):
                 self.board.take_keys()

@@ -16,27 +16,24 @@ from .files.scenes import Files
 from .session import Session
 from .widgets import NumberField
 
+Handler = Callable[[], object]
+
 #: A menu item's text and what it does; with nothing to do, it is a heading.
-Item = tuple[str, Callable[[], object] | None]
+Item = tuple[str, Handler | None]
 
 
 class Menus:
     """`handlers` run the commands that are more than a change to the workspace."""
 
     def __init__(
-        self,
-        bar: QMenuBar,
-        session: Session,
-        files: Files,
-        handlers: Mapping[str, Callable[[], object]],
+        self, bar: QMenuBar, session: Session, files: Files, handlers: Mapping[str, Handler]
     ) -> None:
         self._bar, self._session, self._files, self._concept = bar, session, files, ""
         self._states: list[tuple[bool, bool]] = []
         self.actions: dict[str, QAction] = {}
         for command in COMMANDS:
-            run = (
-                partial(session.apply, command.change) if command.change else handlers[command.name]
-            )
+            change = command.change
+            run = partial(session.apply, change) if change else handlers[command.name]
             self.actions[command.name] = self._action(command, run)
         # On the window too, so that shortcuts work while a presentation hides the menu bar.
         bar.window().addActions(list(self.actions.values()))
@@ -54,9 +51,8 @@ class Menus:
                     menu.addAction(self.actions[entry.name])
                 elif entry:
                     self.lists[entry] = menu.addMenu(entry)
-                    self.lists[entry].aboutToShow.connect(
-                        partial(self._fill, entry, fillers[entry])
-                    )
+                    fill = partial(self._fill, entry, fillers[entry])
+                    self.lists[entry].aboutToShow.connect(fill)
                 else:
                     menu.addSeparator()
 

@@ -5,8 +5,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from pac_model.limits import InputError
-from pac_model.run import Run
+from pac_model import InputError, Run
 
 from ..lessons.numbers import Facts
 from ..workspace import guidance, playback
@@ -50,10 +49,8 @@ class Session(QObject):
             return
         self.workspace = after.replace(notice="") if after.notice else after
         self.show()
-        if (
-            after.sheet.undos is not before.sheet.undos
-            or after.sheet.saved is not before.sheet.saved
-        ):
+        new, old = after.sheet, before.sheet
+        if new.undos is not old.undos or new.saved is not old.saved:
             self.edited.emit()
         if after.notice:
             self.told.emit(after.notice)

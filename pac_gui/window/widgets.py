@@ -106,9 +106,8 @@ class Elided(QLabel):
     def set_words(self, words: str) -> None:
         self.words = words
         self.setToolTip(words)
-        self.setText(
-            self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, self.width())
-        )
+        metrics = self.fontMetrics()
+        self.setText(metrics.elidedText(words, Qt.TextElideMode.ElideRight, self.width()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.set_words(self.words)
@@ -273,10 +272,8 @@ class Banner(QFrame):
     def tell(self, words: str, size: int) -> None:
         self.message.setText(words)
         self.message.setFont(font(size))
-        window = self.window()
-        width = min(
-            self.message.fontMetrics().horizontalAdvance(words) + 90, window.width() * 2 // 3
-        )
+        window, needed = self.window(), self.message.fontMetrics().horizontalAdvance(words) + 90
+        width = min(needed, window.width() * 2 // 3)
         self.resize(width, self.heightForWidth(width))
         self.move((window.width() - width) // 2, window.height() // 8)
         self.show()

@@ -1,8 +1,9 @@
 """Every command, declared once: the menus, shortcuts, buttons and list of keys come from here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 
 from pac_model.concepts import CLASSES
 
@@ -58,13 +59,11 @@ def _layer(name: str, text: str, keys: str) -> Command:
 def _nudge(verb: str, modifier: str, arrow: str) -> Command:
     def change(space: Workspace) -> Workspace:
         lens = Lens.for_keys(space)
-        return tool_of(space).nudge(
-            space, lens.step(*_ARROWS[arrow]), lens, resize=verb == "Resize"
-        )
+        by = lens.step(*_ARROWS[arrow])
+        return tool_of(space).nudge(space, by, lens, resize=verb == "Resize")
 
-    return Always(
-        f"{verb} {arrow}".lower(), f"{verb} {arrow.lower()}", f"{modifier}+{arrow}", change
-    )
+    text = f"{verb} {arrow.lower()}"
+    return Always(text.lower(), text, f"{modifier}+{arrow}", change)
 
 
 def _apply_pen(space: Workspace) -> Workspace:
@@ -74,9 +73,8 @@ def _apply_pen(space: Workspace) -> Workspace:
 
 
 def _tool(name: str, text: str, keys: str) -> Command:
-    return Command(
-        name, text, keys, partial(modes.toggle_tool, tool=name), lambda s: s.tool == name
-    )
+    change = partial(modes.toggle_tool, tool=name)
+    return Command(name, text, keys, change, lambda s: s.tool == name)
 
 
 def _panel(name: str, text: str, keys: str) -> Command:
@@ -98,6 +96,24 @@ def _set(**changes: object) -> Change:
     return lambda space: space.replace(**changes)
 
 
+def _switch(name: str, text: str, keys: str, field: str, enabled: Ask = bool) -> Command:
+    def change(space: Workspace) -> Workspace:
+        return space.replace(**{field: not getattr(space, field)}, hold=None)
+
+    return Command(name, text, keys, change, lambda s: getattr(s, field) and enabled(s), enabled)
+
+
+def _next(field: str, choices: Collection[object]) -> Change:
+    return lambda space: space.replace(**{field: editing.after(choices, getattr(space, field))})
+
+
+THEMES, _SHIFTED = ("light", "dark"), attrgetter("scene.test_density")
+Holed = partial(Command, enabled=lambda s: s.scene.concept_class.holed)
+Placed = partial(Command, enabled=lambda s: s.scene.placed)
+Penned = partial(Command, enabled=lambda s: isinstance(tool_of(s), pens.PenTool))
+Removable = partial(Always, enabled=lambda s: tool_of(s).can_remove(s))
+Zoomed = partial(Always, enabled=lambda s: s.scene.view)
+OffSlides = partial(Command, modes=frozenset({"exploring", "revealed"}))
 Shaping = partial(Command, enabled=lambda s: s.tool == "shape")
 Painting = partial(Command, enabled=lambda s: s.tool in ("paint", "erase"))
 Presenting = partial(Always, enabled=lambda s: s.presentation)
@@ -128,20 +144,8 @@ MENUS: dict[str, list[Entry]] = {
         *(_nudge("Resize", "Shift", arrow) for arrow in _ARROWS),
         Always("select next", "Select the next", "J", lambda s: s.replace(selected=s.selected + 1)),
         Always("add piece", "Add a piece", "I", shapes.add_piece, enabled=shapes.has_pieces),
-        Always(
-            "remove",
-            "Remove what is selected",
-            "Del Backspace",
-            lambda s: tool_of(s).remove(s),
-            enabled=lambda s: tool_of(s).can_remove(s),
-        ),
-        Command(
-            "apply",
-            "Paint or place at the pen",
-            "K",
-            _apply_pen,
-            enabled=lambda s: isinstance(tool_of(s), pens.PenTool),
-        ),
+        Removable("remove", "Remove the selected", "Del Backspace", lambda s: tool_of(s).remove(s)),
+        Penned("apply", "Paint or place at the pen", "K", _apply_pen),
     ],
     "&Scene": [
         *(_concept(number, name) for number, name in enumerate(CLASSES, 1)),
@@ -152,37 +156,11 @@ MENUS: dict[str, list[Entry]] = {
         Command("next learner", "Next learner", "Ctrl+L", editing.next_learner),
         None,
         _panel("assumptions", "Break an assumption", "Ctrl+B"),
-        Command(
-            "shift",
-            "Test on another density",
-            "Ctrl+T",
-            editing.toggle_test_density,
-            lambda s: s.scene.test_density,
-        ),
-        Command(
-            "edit test",
-            "Edit the test density",
-            "Shift+T",
-            lambda s: s.replace(edits_test=not s.edits_test, hold=None),
-            lambda s: s.density_field != "density",
-            lambda s: s.scene.test_density,
-        ),
-        Command(
-            "hole",
-            "Cut a hole in R",
-            "H",
-            editing.toggle_hole,
-            lambda s: s.scene.hole,
-            lambda s: s.scene.concept_class.holed,
-        ),
+        Command("shift", "Test on another density", "Ctrl+T", editing.toggle_shift, _SHIFTED),
+        _switch("edit test", "Edit the test density", "Shift+T", "edits_test", _SHIFTED),
+        Holed("hole", "Cut a hole in R", "H", editing.toggle_hole, lambda s: s.scene.hole),
         _tool("place", "Place samples by hand", "P"),
-        Command(
-            "unplace",
-            "Remove placed samples",
-            "Shift+P",
-            lambda s: s.edited(placed=()),
-            enabled=lambda s: s.scene.placed,
-        ),
+        Placed("unplace", "Remove placed samples", "Shift+P", lambda s: s.edited(placed=())),
     ],
     "&Density": [
         _tool("shape", "Shape", "S"),
@@ -205,34 +183,17 @@ MENUS: dict[str, list[Entry]] = {
         Always("step", "One sample more", "Right", lambda s: playback.step(s, 1)),
         Always("step back", "One sample fewer", "Left", lambda s: playback.step(s, -1)),
         Always("restart", "Back to no samples", "Home", lambda s: playback.go_to(s, 0)),
-        Always(
-            "to bound",
-            "Jump to the bound",
-            "End",
-            lambda s: playback.go_to(s, playback.bound(s)),
-            enabled=playback.bound,
-        ),
+        Always("to bound", "Jump to the bound", "End", playback.to_bound, enabled=playback.bound),
         Always("faster", "Faster", "Up", lambda s: playback.shift_speed(s, 1)),
         Always("slower", "Slower", "Down", lambda s: playback.shift_speed(s, -1)),
         None,
         Command("new run", "New run", "R", lambda s: s.looking(run=s.scene.next_run())),
         Command("failed run", "Next failed run", "F", _set(picking="failed", playing=False)),
         Command("worst run", "Worst run", "W", _set(picking="worst", playing=False)),
-        Command(
-            "more runs",
-            "Next number of runs",
-            "Ctrl+R",
-            lambda s: s.replace(runs=editing.after(playback.RUN_COUNTS, s.runs)),
-        ),
+        Command("more runs", "Next number of runs", "Ctrl+R", _next("runs", playback.RUN_COUNTS)),
     ],
     "&View": [
-        Command(
-            "learner's view",
-            "What the learner sees",
-            "L",
-            lambda s: s.replace(learners_view=not s.learners_view, hold=None),
-            lambda s: s.learners_view,
-        ),
+        _switch("learner's view", "What the learner sees", "L", "learners_view"),
         _layer("test", "Test it", "T"),
         None,
         *map(_layer, LAYER_NAMES, LAYER_NAMES.values(), [*"1234567890", "Shift+R"]),
@@ -240,32 +201,14 @@ MENUS: dict[str, list[Entry]] = {
         None,
         Always("zoom in", "Zoom in", "Z", lambda s: editing.zoom(s, 0.5)),
         Always("zoom out", "Zoom out", "Shift+Z", lambda s: editing.zoom(s, 2)),
-        Always(
-            "unzoom",
-            "Reset the zoom",
-            "Ctrl+0",
-            lambda s: s.looking(view=None),
-            enabled=lambda s: s.scene.view,
-        ),
+        Zoomed("unzoom", "Reset the zoom", "Ctrl+0", lambda s: s.looking(view=None)),
         None,
         _panel("run panel", "This run", "Ctrl+3"),
         _panel("runs panel", "Many runs", "Ctrl+4"),
         _panel("failure panel", "Chance of failure", "Ctrl+5"),
         _panel("layers panel", "More layers", "Ctrl+6"),
-        Command(
-            "next figure",
-            "Enlarge the next chart",
-            "G",
-            lambda s: s.replace(figure=editing.after(FIGURES, s.figure)),
-            modes=frozenset({"exploring", "revealed"}),
-        ),
-        Always(
-            "dark",
-            "Dark theme",
-            "Ctrl+D",
-            lambda s: s.replace(theme="light" if s.theme == "dark" else "dark"),
-            lambda s: s.theme == "dark",
-        ),
+        OffSlides("next figure", "Enlarge the next chart", "G", _next("figure", FIGURES)),
+        Always("dark", "Dark theme", "Ctrl+D", _next("theme", THEMES), lambda s: s.theme == "dark"),
     ],
     "&Teach": [
         Always("present", "Present", "F5 Shift+F5", _set(presentation=Presentation())),

@@ -74,7 +74,7 @@ def toggle_hole(space: Workspace) -> Workspace:
     return space.edited(hole=hole).replace(hold=None)
 
 
-def toggle_test_density(space: Workspace) -> Workspace:
+def toggle_shift(space: Workspace) -> Workspace:
     scene = space.scene
     different = [parts for parts in presets(scene.domain).values() if parts != scene.density]
     space = space.edited(test_density=() if scene.test_density else next(iter(different[2:]), ()))
@@ -115,9 +115,8 @@ def zoom(space: Workspace, factor: float, around: Point | None = None) -> Worksp
     domain, view = scene.domain, scene.view or scene.domain
     corner = scene.target.outline()[0][:, 0].tolist() if "target" in scene.layers else view.centre
     ranges = []
-    for (lo, hi), at, (start, end) in zip(
-        view.ranges, view.clamp(around or corner), domain.ranges, strict=True
-    ):
+    axes = zip(view.ranges, view.clamp(around or corner), domain.ranges, strict=True)
+    for (lo, hi), at, (start, end) in axes:
         narrowest = max(CLOSEST * (end - start), 2 * MIN_WIDTH * max(abs(start), abs(end)))
         own = min(max(factor, narrowest / (hi - lo)), (end - start) / (hi - lo))
         ranges.append((at + (lo - at) * own, at + (hi - at) * own))

@@ -3,9 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+from pac_model import InputError, Scene
 from pac_model.files.disk import keep_apart, same_file
-from pac_model.limits import InputError
-from pac_model.scene import Scene
 
 from ..lessons.lesson import Lesson
 from ..sources import open_source
@@ -34,9 +33,8 @@ def _follow_scene(space: Workspace, concept: str) -> Workspace:
     if now.digest in ("", file.digest):
         return space
     if sheet.unsaved:
-        return space.replace(
-            notice=f"“{sheet.name}” has changed on disk. Saving will ask which to keep."
-        )
+        notice = f"“{sheet.name}” has changed on disk. Saving will ask which to keep."
+        return space.replace(notice=notice)
     try:
         found = open_source(file.path)
     except InputError as error:

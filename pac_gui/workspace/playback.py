@@ -42,6 +42,10 @@ def bound(space: Workspace) -> int:
     return size if size and size <= MAX_COUNT else 0
 
 
+def to_bound(space: Workspace) -> Workspace:
+    return go_to(space, bound(space))
+
+
 def arrive(space: Workspace, samples: int) -> Workspace:
     """Playback rests once at the bound, which is the moment to look; Space then goes on."""
     m, rest = space.scene.m, min(bound(space) or horizon(space.scene), MAX_COUNT)

@@ -62,10 +62,8 @@ class Sheet:
         if gesture is not None and gesture is self.gesture and undos:
             # Playback may have gone on under the gesture, and is no part of it.
             first, undos = undos[-1][0], undos[:-1]
-            moved = {
-                n: getattr(before, n) for n in POSITION if getattr(before, n) != getattr(first, n)
-            }
-            before = first.replace(**moved) if moved else first
+            moved = [n for n in POSITION if getattr(before, n) != getattr(first, n)]
+            before = first.replace(**{n: getattr(before, n) for n in moved}) if moved else first
         if scene == before:
             return replace(self, scene=scene, undos=undos, redos=(), gesture=None)
         undos = (*undos[1 - MOST_UNDOS :], (before, scene))
@@ -92,6 +90,5 @@ class Sheet:
         if layer not in scene.layers:
             return self.edited(scene.showing({layer, *(self.taken if layer == "target" else ())}))
         sheet = self.edited(scene.showing(hide={layer}))
-        return (
-            replace(sheet, taken=scene.layers - sheet.scene.layers) if layer == "target" else sheet
-        )
+        taken = scene.layers - sheet.scene.layers
+        return replace(sheet, taken=taken) if layer == "target" else sheet

@@ -156,9 +156,8 @@ class Workspace:
 
     def looking(self, **position: Any) -> Workspace:
         """Play, scrub, resample or zoom."""
-        return self.with_sheet(
-            dataclasses.replace(self.sheet, scene=self.scene.replace(**position))
-        )
+        scene = self.scene.replace(**position)
+        return self.with_sheet(dataclasses.replace(self.sheet, scene=scene))
 
     def with_scene(self, scene: Scene, gesture: object = None) -> Workspace:
         return self.with_sheet(self.sheet.edited(scene, gesture))

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
-
-import numpy as np
 
 from ..arrays import Flags, Floats
 from ..shapes import Box, Shape
 from ..theory.bounds import Failure
 from ..theory.powers import Chances
-from ..theory.sides import Side, depths
 
 if TYPE_CHECKING:
     from ..densities import Mixture
@@ -55,22 +52,6 @@ class Learner:
     def batched(self) -> bool:
         """Whether it has a quick way through many runs."""
         return bool(self.from_extremes or self.fit_together)
-
-    @staticmethod
-    def by_extremes(
-        name: str,
-        sides: Sequence[Side],
-        from_extremes: Callable[[Floats, Box], Floats],
-        shape: Callable[[Floats], Shape | None],
-        **facts: Any,
-    ) -> Learner:
-        """A learner that needs only the least depth on each side."""
-
-        def fit(points: Floats, labels: Flags, domain: Box) -> Shape | None:
-            extremes = depths(sides, points, labels).min(axis=1, initial=np.inf, keepdims=True)
-            return shape(from_extremes(extremes, domain))
-
-        return Learner(name, fit, from_extremes, **facts)
 
 
 #: A Learner, or a user's function of points, of shape (m, 2) or (m,), and their labels.

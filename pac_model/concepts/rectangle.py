@@ -24,10 +24,7 @@ PROOF = StripProof(4, 4, True, lambda epsilon, m: sum(binomial_head(epsilon, m, 
 
 def _tightest(points: Floats, labels: Flags, domain: Box) -> Box | None:
     positives = points.compress(labels, axis=1)
-    ranges = zip(
-        positives.min(axis=1, initial=np.inf), positives.max(axis=1, initial=-np.inf), strict=True
-    )
-    return Box.of(*ranges) if positives.size else None
+    return Box.of(*((each.min(), each.max()) for each in positives)) if positives.size else None
 
 
 def _from_extremes(extremes: Floats, domain: Box) -> Floats:
@@ -89,6 +86,9 @@ def _failure_weights(mass: float, epsilon: float) -> list[float]:
         return weights
 
 
+_COVER = Cover(PROOF.worst_case, _exact_failure, with_hidden_positives=True)
+
+
 class Rectangles(ConceptClass):
     name = noun = "rectangle"
     dims, vc_dimension, format = 2, 4, 1
@@ -101,13 +101,7 @@ class Rectangles(ConceptClass):
         Side("left", 0, 1, True),
     )
     learners = (
-        Learner(
-            "tightest",
-            _tightest,
-            _from_extremes,
-            cover=Cover(PROOF.worst_case, _exact_failure, with_hidden_positives=True),
-            grows=True,
-        ),
+        Learner("tightest", _tightest, _from_extremes, cover=_COVER, grows=True),
         Learner("loosest", _loosest),
         Learner("midpoint", _midpoint),
     )

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Flags, Floats
 from ..limits import TIE, InputError
 from ..shapes import Box, Ray, Shape
 from ..theory.bounds import StripProof, all_miss
 from ..theory.powers import Chances, power_sum
-from ..theory.sides import Side
+from ..theory.sides import Side, depths
 from ..theory.strips import Rooms, inner_depths
 from ..toml_table import TomlTable
 from .concept import ConceptClass, box_in, random_box
@@ -31,23 +31,21 @@ def _learner(name: str, place: Callable[[Floats, Floats, float], Floats], *errs:
         # A flipped label at the very end puts h one float past it, where the box holds no mass.
         return np.stack([h, np.maximum(h, end)])[:, None, :]
 
-    return Learner.by_extremes(
-        name,
-        SIDES,
-        from_extremes,
-        Ray.first,
-        cover=Cover(PROOF.worst_case if errs == SIDES else all_miss, partial(_exact_failure, errs)),
-        grows=errs == (ABOVE,),
-        lasting_flips=tuple(not side.label for side in errs),
-    )
+    def fit(points: Floats, labels: Flags, domain: Box) -> Shape | None:
+        extremes = depths(SIDES, points, labels).min(axis=1, initial=np.inf, keepdims=True)
+        return Ray.first(from_extremes(extremes, domain))
+
+    cover = Cover(PROOF.worst_case if errs == SIDES else all_miss, partial(_exact_failure, errs))
+    grows, flips = errs == (ABOVE,), tuple(not side.label for side in errs)
+    return Learner(name, fit, from_extremes, cover=cover, grows=grows, lasting_flips=flips)
 
 
 def _exact_failure(errs: tuple[Side, ...], problem: Problem) -> Chances:
     # A run fails when h ≤ ℓ* or h > u*, the first places with more than ε between them and c.
     rooms = CLASS.rooms(problem.target, problem.density.domain)
-    depths = inner_depths(problem.density, rooms, math.nextafter(problem.epsilon + TIE, 1))
+    edges = inner_depths(problem.density, rooms, math.nextafter(problem.epsilon + TIE, 1))
     terms = [np.empty((2, 0))]
-    for side, depth in zip(SIDES, depths, strict=True):
+    for side, depth in zip(SIDES, edges, strict=True):
         if depth is None or side not in errs:
             continue
         line = _Line(problem, side)
@@ -79,9 +77,8 @@ class Thresholds(ConceptClass):
     def as_target(self, target: Any, domain: Box) -> Ray:
         box = box_in(target, domain, self.noun)
         if box.hi != domain.hi:
-            raise InputError(
-                f"a threshold's target must run from c to the domain's end, {domain.hi[0]!r}"
-            )
+            end = domain.hi[0]
+            raise InputError(f"a threshold's target must run from c to the domain's end, {end!r}")
         return Ray(box.lo, box.hi)
 
     def read(self, table: TomlTable, domain: Box) -> Ray:

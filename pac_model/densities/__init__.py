@@ -5,5 +5,3 @@ from .gaussian import Gaussian
 from .mixture import Mixture, mixture
 from .part import Part
 from .points import Points
-
-__all__ = ["Cells", "Gaussian", "Mixture", "Part", "Points", "Uniform", "mixture"]

@@ -28,9 +28,8 @@ def _bin_width(values: Floats, span: float, dims: int) -> float:
 class Blur:
     def __init__(self, at: Floats, masses: Floats, domain: Box) -> None:
         self._domain = domain
-        self.widths = np.array(
-            [[_bin_width(*axis, len(at))] for axis in zip(at, domain.size, strict=True)]
-        )
+        axes = zip(at, domain.size, strict=True)
+        self.widths = np.array([[_bin_width(values, span, len(at))] for values, span in axes])
         centres = np.clip((np.floor(at / self.widths + 1e-9) + 0.5) * self.widths, *domain.array)
         self.centres, self._masses = merged(centres, masses)
 

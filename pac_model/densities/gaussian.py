@@ -92,10 +92,8 @@ class Gaussian(Part):
         steps = np.array([each[1] - each[0] for each in edges])
         sd = np.hypot(self.sd, steps / math.sqrt(12))
         if not self.correlation:
-            sides = [
-                np.diff(ndtr((e - c) / s))
-                for e, c, s in zip(edges, self.mean, self.sd, strict=True)
-            ]
+            axes = zip(edges, self.mean, sd, strict=True)
+            sides: list[Floats] = [np.diff(ndtr((each - at) / wide)) for each, at, wide in axes]
             return sides[0] if len(sides) == 1 else np.outer(*sides)
         rho = self.correlation * self.sd[0] * self.sd[1] / (sd[0] * sd[1])
         x, y = ((edges[i][1:] - steps[i] / 2 - self.mean[i]) / sd[i] for i in range(2))

@@ -39,9 +39,8 @@ class Canvas:
         smooth, total = 1 - float(density.atoms[1].sum()), float(levels.sum())
         pairs = zip(density.parts, density.scales, strict=True)
         points = tuple(replace(p, weight=scale) for p, scale in pairs if isinstance(p, Points))
-        return Canvas(
-            density.domain, levels, smooth / total if total else 10 / FULL / levels.size, points
-        )
+        unit = smooth / total if total else 10 / FULL / levels.size
+        return Canvas(density.domain, levels, unit, points)
 
     def cleared(self) -> "Canvas":
         return replace(self, levels=np.zeros_like(self.levels), points=())

@@ -39,15 +39,12 @@ def _scaled(domain: Box) -> dict[str, tuple[Part, ...]]:
             "Gap": (Uniform(domain.part((0, 0.4))), Uniform(domain.part((0.65, 1)))),
             "Points": (dots(np.linspace(0.05, 0.95, 10)[:, None], (1, 2, 3, 4, 4, 3, 3, 2, 2, 1)),),
         }
-    ticks = np.linspace(0.125, 0.875, 7)
+    ticks, arm = np.linspace(0.125, 0.875, 7), (0.48, 0.52)
     return {
         "Uniform": (Uniform(domain),),
         "Bell": (bell((0.45, 0.52), (0.2, 0.2)),),
         "Tilted": (bell((0.5, 0.5), (0.2, 0.2), 0.8),),
         "Clusters": (bell((0.3, 0.35), (0.1, 0.1)), bell((0.68, 0.7), (0.13, 0.08), weight=0.8)),
-        "Cross": (
-            Uniform(domain.part((0, 1), (0.48, 0.52))),
-            Uniform(domain.part((0.48, 0.52), (0, 1))),
-        ),
+        "Cross": (Uniform(domain.part((0, 1), arm)), Uniform(domain.part(arm, (0, 1)))),
         "Points": (dots(np.array([(x, y) for x in ticks for y in ticks])),),
     }

@@ -143,10 +143,8 @@ def _part(keys: TomlTable, domain: Box) -> Part:
         keys.allow("kind", "weight", *dict.fromkeys(k for names in own.values() for k in names))
     kind = keys.name("kind", own)
     keys.allow("kind", "weight", *own[kind], "from_table")
-    common: dict[str, Any] = {
-        "weight": keys.number("weight", 1),
-        "from_table": keys.flag("from_table"),
-    }
+    common: dict[str, Any] = {"weight": keys.number("weight", 1)}
+    common["from_table"] = keys.flag("from_table")
     if kind == "gaussian":
         mean, sd = keys.point("mean", dims), keys.point("sd", dims)
         return Gaussian(mean, sd, keys.number("correlation", 0), **common)

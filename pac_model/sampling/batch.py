@@ -1,8 +1,8 @@
 """Many runs drawn side by side, for learners that need only the extremes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -65,8 +65,7 @@ class Sieve:
         return np.flatnonzero(live.take(cells, mode="wrap"))
 
 
-@dataclass(frozen=True)
-class Records:
+class Records(NamedTuple):
     """Samples that beat an extreme held at the start of their chunk, ordered by row, then index."""
 
     rows: Ints
@@ -109,11 +108,8 @@ class Batch:
         Almost every run has a sample in each strip of mass LIKELY / m, so at first nothing deeper
         is looked at. The few runs that have none are drawn again.
         """
-        scene = self.scene
-        concept = scene.concept_class
-        likely = strips(
-            concept.rooms(scene.target, scene.domain), scene.mixture, LIKELY / max(m, 1)
-        )
+        rooms = self.scene.concept_class.rooms(self.scene.target, self.scene.domain)
+        likely = strips(rooms, self.scene.mixture, LIKELY / max(m, 1))
         edges = [np.inf if s.edge is None else s.side.sign * s.edge for s in likely]
         self._ceiling = np.nextafter(edges, np.inf)
         yield from self.draw(m)

@@ -2,17 +2,3 @@
 
 from .box import AXES, Box, Holed, Ray, meet, stack
 from .shape import Handle, Measure, Shape, rounded, tidy
-
-__all__ = [
-    "AXES",
-    "Box",
-    "Handle",
-    "Holed",
-    "Measure",
-    "Ray",
-    "Shape",
-    "meet",
-    "rounded",
-    "stack",
-    "tidy",
-]

@@ -4,16 +4,3 @@ from .columns import Columns, likely_columns, read_columns
 from .formats import DELIMITERS, SUFFIXES, parse_table, read_table
 from .framing import scene_of_rows, view_note
 from .table import Table
-
-__all__ = [
-    "DELIMITERS",
-    "SUFFIXES",
-    "Columns",
-    "Table",
-    "likely_columns",
-    "parse_table",
-    "read_columns",
-    "read_table",
-    "scene_of_rows",
-    "view_note",
-]

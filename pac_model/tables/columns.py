@@ -45,11 +45,8 @@ def likely_columns(table: Table, header: int | None) -> list[int]:
         numbers = [whole(cell) for cell in columns[index] if is_number(cell)]
         rising = any(numbers == list(range(n, n + len(numbers))) for n in (0, 1))
         unnamed = header is not None and names[index] == "column 1"
-        return (
-            (rising and len(numbers) > 2)
-            or unnamed
-            or names[index].casefold() in ("id", "rownames")
-        )
+        named_so = names[index].casefold() in ("id", "rownames")
+        return (rising and len(numbers) > 2) or unnamed or named_so
 
     numeric = [
         i for i, cells in columns.items() if sum(map(is_number, cells)) > sum(map(is_word, cells))
@@ -65,10 +62,8 @@ def read_columns(
     body = body[: min(closing)] if closing else body
     _check_lengths(body, first, len(names), table.delimiter)
     columns = [_Column(body, index, names[index], first) for index in indices]
-    marks = [
-        numerals.MARKS[decimal] if decimal else column.mark(table.delimiter, columns)
-        for column in columns
-    ]
+    given = numerals.MARKS[decimal] if decimal else None
+    marks = [given or column.mark(table.delimiter, columns) for column in columns]
     values = np.array([column.numbers(mark) for column, mark in zip(columns, marks, strict=True)])
     sums, missing = summaries.borne_out(body, values), np.isnan(values).any(axis=0)
     left_out = sum(any(map(bare, body[i])) for i in set(np.flatnonzero(missing).tolist()) - {*sums})

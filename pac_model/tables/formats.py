@@ -93,9 +93,8 @@ def _split(text: str, delimiter: str) -> list[list[Cell]]:
     try:
         rows.extend(reader)
     except csv.Error as error:
-        raise InputError(
-            f"row {len(rows) + 1} cannot be read ({error}); is a quote open?"
-        ) from None
+        problem = f"row {len(rows) + 1} cannot be read ({error}); is a quote open?"
+        raise InputError(problem) from None
     if reader.line_num > len(rows) and text.count('"') % 2:
         number = next(n for n, row in enumerate(rows, 1) if re.search("[\r\n]", "".join(row)))
         raise InputError(f"row {number} opens a quote that is never closed")

@@ -66,6 +66,5 @@ def view_note(scene: Scene) -> str:
     """A sentence on the rows that the opening view leaves out, if it leaves any."""
     count = scene.mixture.rows_outside(scene.view) if scene.view else 0
     lie = "row lies" if count == 1 else "rows lie"
-    return f" The scene opens on the bulk of the rows; {count:,} {lie} outside that view." * bool(
-        count
-    )
+    note = f" The scene opens on the bulk of the rows; {count:,} {lie} outside that view."
+    return note if count else ""

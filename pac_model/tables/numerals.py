@@ -8,23 +8,8 @@ from ..limits import MAX_COORDINATE
 
 Cell = str | float
 MARKS = {"point": ".", "comma": ","}
-MISSING = {
-    "",
-    "na",
-    "n/a",
-    "#n/a",
-    "nan",
-    "null",
-    "none",
-    "-",
-    "–",
-    "—",
-    ".",
-    "..",
-    "...",
-    "?",
-    ":",
-}
+_NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none"}
+MISSING = _NO_VALUE | {"", "-", "–", "—", ".", "..", "...", "?", ":"}
 _SIGN = "[%‰$€£¥₹₪₩₽]"
 _SIGNED = re.compile(
     rf"(?P<minus>[-−(]?)\s*(?P<before>{_SIGN}?)\s*(?P<number>.*?)\s*(?P<after>{_SIGN}?)(?P<close>\)?)"

@@ -91,9 +91,8 @@ def borne_out(body: Rows, values: Floats) -> list[int]:
             # One statistic opens a block of them, unless it closes one group of several.
             rest = filled[place + 1 :]
             starts = [body[each][0] for each in filled[place:]]
-            sure = (
-                len(values) > 1 or pattern == _MEAN or not rest or _names_statistic(body[rest[0]])
-            )
+            sure = len(values) > 1 or pattern == _MEAN or not rest
+            sure = sure or _names_statistic(body[rest[0]])
             if sure and len(set(starts)) == len(starts):
                 return found + filled[place:]
     return found

@@ -53,11 +53,8 @@ class Table:
         header = max(ranked)[-1]
         # A lone cell above several columns of numbers is a title, unless they are one column.
         lone = _filled(head[header]) == 1 and usual > 1 and bare(head[header][0])
-        return (
-            None
-            if lone and not (self._is_one_column(header) or self._has_row_names(header))
-            else header
-        )
+        title = lone and not (self._is_one_column(header) or self._has_row_names(header))
+        return None if title else header
 
     def _fullness(self, row: Sequence[Cell]) -> int:
         """Spaces cut a title into many cells, so there the last row of text is the header."""
@@ -137,9 +134,8 @@ class Table:
     def names(self, header: int | None) -> list[str]:
         cells: Sequence[Cell]
         if header is None:
-            cells = [""] * max(
-                (len(r) for r in self.rows[:HEAD] if any(map(is_number, r))), default=0
-            )
+            widths = (len(row) for row in self.rows[:HEAD] if any(map(is_number, row)))
+            cells = [""] * max(widths, default=0)
         elif self._is_one_column(header):
             cells = [" ".join(map(str, self.rows[header]))]
         else:
@@ -158,10 +154,8 @@ class Table:
     def body(self, header: int | None) -> tuple[int, Rows]:
         """The number in the file of the first row of data, and the rows from there on."""
         if header is None:  # titles and comments above the numbers
-            rows = (
-                i for i, r in enumerate(self.rows) if any(map(is_number, r)) and not _is_comment(r)
-            )
-            start = next(rows, 0)
+            numeric = (i for i, row in enumerate(self.rows) if any(map(is_number, row)))
+            start = next((i for i in numeric if not _is_comment(self.rows[i])), 0)
         else:
             start = header + 1 + self._rows_of_notes(header)
         if self._is_one_column(header):

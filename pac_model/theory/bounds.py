@@ -71,9 +71,8 @@ class StripProof:
         return float(self.exponential(epsilon, m))
 
     def worst_size(self, epsilon: float, delta: float) -> int:
-        return least(
-            lambda m: self.worst_case(epsilon, m) <= delta, self.sample_size(epsilon, delta)
-        )
+        enough = self.sample_size(epsilon, delta)
+        return least(lambda m: self.worst_case(epsilon, m) <= delta, enough)
 
 
 @dataclass(frozen=True)
@@ -83,11 +82,8 @@ class VcProof:
     dimension: int
 
     def _terms(self, epsilon: float, delta: float) -> list[tuple[float, Formula]]:
-        by_delta, by_class = (
-            Formula(4, "log_2", 2, "δ"),
-            Formula(8 * self.dimension, "log_2", 13, "ε"),
-        )
-        pairs = (by_delta, delta), (by_class, epsilon)
+        by_class = Formula(8 * self.dimension, "log_2", 13, "ε")
+        pairs = (Formula(4, "log_2", 2, "δ"), delta), (by_class, epsilon)
         return [(term.factor * math.log2(term.top / bottom), term) for term, bottom in pairs]
 
     def sample_size(self, epsilon: float, delta: float) -> int:

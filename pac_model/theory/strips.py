@@ -108,11 +108,8 @@ def _probes(density: Mixture, side: Side, lo: float, hi: float, guess: float) ->
 def missed(all_strips: Sequence[Strip], density: Mixture, visible: float) -> Chances:
     """P(some strip is missed), by inclusion–exclusion, when a share `visible` of hits count."""
     boxes = [strip.box.array[:, :, 0] for strip in all_strips if strip.box]
-    subsets = [
-        subset
-        for size in range(1, len(boxes) + 1)
-        for subset in itertools.combinations(range(len(boxes)), size)
-    ]
+    sizes = range(1, len(boxes) + 1)
+    subsets = [each for size in sizes for each in itertools.combinations(range(len(boxes)), size)]
     shared = np.empty((2, density.domain.dims, len(subsets)))
     for column, subset in enumerate(subsets):
         chosen = np.array([boxes[index] for index in subset])

@@ -109,11 +109,8 @@ class LineStage(Stage):
         self.marks.append(segment("edge", edge, 2 * LANE, edge, 0))
         outer = self._span.clamp([max(start, edge) if lean > 0 else min(start, edge)])[0]
         high, beside = float(ring[1].max()), float(np.interp(outer, *self._curves[0]))
-        spots = [
-            (outer, max(beside, 0.1) if beside < 0.4 else beside / 2, lean, int(beside < 0.4)),
-            (outer, high, lean, 1),
-            (outer, high, -lean, 1),
-        ]
+        low = outer, max(beside, 0.1) if beside < 0.4 else beside / 2, lean, int(beside < 0.4)
+        spots = [low, (outer, high, lean, 1), (outer, high, -lean, 1)]
         self.labels.append(Label(role, text, spots, 1.15, breaks=True))
 
     def draw_error(self) -> None:
@@ -128,11 +125,7 @@ class LineStage(Stage):
 
     def draw_density(self) -> None:
         if self.scene.shifted:
-            for role, text, curve in zip(
-                ("density", "test density"),
-                ("training density", "test density"),
-                self._curves,
-                strict=True,
-            ):
+            names = {"density": "training density", "test density": "test density"}
+            for (role, text), curve in zip(names.items(), self._curves, strict=True):
                 x, y = curve[:, curve[1].argmax()]
                 self.labels.append(Label(role, text, [(x, y, 0, 1)]))

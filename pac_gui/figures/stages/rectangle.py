@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import ClassVar, cast
 
+import numpy as np
+
 from pac_model.concepts.staircase import Staircase
 from pac_model.shapes import Box
 
@@ -47,15 +49,13 @@ class RectangleStage(PlaneStage):
     def _roomy(self, box: Box) -> bool:
         return all(own > 0.13 * whole for own, whole in zip(box.size, self.view.size, strict=True))
 
-    def _side_spots(self, index: int, box: Box, along: tuple[float, ...], way: int) -> list[Spot]:
-        """Spots beside a strip: outside the target for `way` 1, inside for −1."""
-        (dx, dy), seen = _OUTWARD[index], box.meet(self.view)
-        dx, dy = way * dx, way * dy
-        return [
-            (*seen.at((dx + 1) / 2 if dx else share, (dy + 1) / 2 if dy else share), dx, dy)
-            for share in along
-            if seen
-        ]
+    def _side_spots(self, index: int, box: Box, first: int) -> list[Spot]:
+        """Spots on both sides of a strip: outside the target first for 1, inside for −1."""
+        seen, spots = box.meet(self.view), []
+        for dx, dy in np.outer((first, -first), _OUTWARD[index]).tolist() if seen else ():
+            ends = [((dx + 1) / 2 if dx else s, (dy + 1) / 2 if dy else s) for s in (0.5, 0.3, 0.7)]
+            spots += [(*seen.at(*shares), dx, dy) for shares in ends if seen]
+        return spots
 
     def draw_target(self) -> None:
         self.marks += [boxes("target", self._target), boxes("hole", self.scene.hole)]
@@ -72,10 +72,7 @@ class RectangleStage(PlaneStage):
         for index, _, box in self.strips():
             role, text = self.strip_style(index)
             self.marks.append(boxes(role, box))
-            spots = [
-                s for way in (1, -1) for s in self._side_spots(index, box, (0.5, 0.3, 0.7), way)
-            ]
-            self.labels.append(Label(role, text, spots, 1.1, breaks=True))
+            self.labels.append(Label(role, text, self._side_spots(index, box, 1), 1.1, breaks=True))
         if not self.strips():
             spots = [(*self.view.at(0.5, 0), 0, 1)]
             self.labels.append(Label("note", "no strips: $D(R)$ < $ε/4$", spots))
@@ -85,15 +82,11 @@ class RectangleStage(PlaneStage):
         inner = learned.meet(target) if learned else None
         for index, side in enumerate(self.scene.concept_class.sides if inner else ()):
             assert inner
-            end = int(side.sign < 0)
-            gap = target.with_range(
-                side.axis, target.ranges[side.axis][end], inner.ranges[side.axis][end]
-            )
+            ends = (box.ranges[side.axis][side.sign < 0] for box in (target, inner))
+            gap = target.with_range(side.axis, *ends)
             role, way = ("gap in strip", -1) if "strips" in self.scene.layers else ("gap", 1)
             self.marks.append(boxes(role, gap))
-            spots = [
-                s for w in (way, -way) for s in self._side_spots(index, gap, (0.5, 0.3, 0.7), w)
-            ]
+            spots = self._side_spots(index, gap, way)
             self.labels.append(Label("gap", f"$T'_{index + 1}$", spots, 1.1))
 
     def draw_error(self) -> None:

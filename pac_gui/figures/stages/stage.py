@@ -7,10 +7,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from pac_model import Run, Scene
 from pac_model.arrays import Floats
 from pac_model.guarantee import guarantee
-from pac_model.run import Run
-from pac_model.scene import Scene
 from pac_model.shapes import Box, Shape
 from pac_model.theory.strips import Strip
 
@@ -108,27 +107,22 @@ class Stage(ABC):
         for layer in (name for name in [*order, "test", "density"] if name in shown):
             getattr(self, f"draw_{layer}")()
         self._count_rows_outside()
-        y, aspect = self.frame()
+        (y, aspect), span = self.frame(), scene.view or scene.domain
+        shading = self.backdrop() if "density" in shown else ()
+        rows = density.rows(scene.mixture, scene.test_mixture, span) if "rows" in shown else ()
+        few = self.run.tally.points[:, : FEW * (self.run.size <= FEW)]
         return Figure(
             self.view,
             self.marks,
-            # The target's name gets the first pick of places.
-            sorted(self.labels, key=lambda label: label.role != "target"),
-            _backdrop(
-                self.backdrop() if "density" in scene.layers else (),
-                density.rows(scene.mixture, scene.test_mixture, scene.view or scene.domain)
-                if "rows" in scene.layers
-                else (),
-            ),
+            sorted(self.labels, key=lambda label: label.role != "target"),  # it gets first pick
+            _backdrop(shading, rows),
             Axis(scene.x_label),
             y,
             scene.title,
             self.description(),
             aspect,
             boxed=not y.hidden,
-            obstacles=np.array(
-                self.on_plane(self.run.tally.points[:, : FEW * (self.run.size <= FEW)])
-            ),
+            obstacles=np.array(self.on_plane(few)),
         )
 
     def _count_rows_outside(self) -> None:

@@ -23,7 +23,7 @@ from pac_model import InputError, Scene
 from pac_model.limits import MAX_TEXT
 
 from ...export import write
-from ...export.options import Options, length
+from ...export.options import SUFFIXES, Options, length
 from ...figures import FIGURES
 from ...figures.stages import stage_of
 from ...figures.theme import THEME_NAMES
@@ -35,14 +35,7 @@ from ..widgets import check_box, column, named, row, text
 from . import small
 from .worker import Worker
 
-FORMATS = {
-    "PDF": ".pdf",
-    "SVG": ".svg",
-    "PNG": ".png",
-    "TikZ": ".tex",
-    "GIF": ".gif",
-    "MP4": ".mp4",
-}
+FORMATS = dict(zip(("PDF", "SVG", "PNG", "TikZ", "GIF", "MP4"), SUFFIXES, strict=True))
 SIZES = {"Column": ("8cm", ""), "Page": ("15cm", ""), "16:9 slide": ("16cm", "9cm")}
 PREVIEW = 520
 
@@ -83,9 +76,8 @@ class ExportDialog(QDialog):
         ]
         self.title = named(QLineEdit(scene.title, maxLength=MAX_TEXT), "Title")
         self.title.setCursorPosition(0)
-        self.clear = check_box(
-            "Transparent background", checked=settings.get("export/clear", False)
-        )
+        clear = settings.get("export/clear", False)
+        self.clear = check_box("Transparent background", checked=clear)
         self.layers = self._layer_boxes()
         self.preview = text()
         self.preview.setAccessibleName("Preview")
@@ -120,10 +112,8 @@ class ExportDialog(QDialog):
         return combo
 
     def _layer_boxes(self) -> dict[str, QCheckBox]:
-        names = stage_of(self._opened.concept).layer_names | {
-            "test": "Test points",
-            "chain": "Every link",
-        }
+        extra = {"test": "Test points", "chain": "Every link"}
+        names = stage_of(self._opened.concept).layer_names | extra
         # What the last export changed is changed again, if it was of this scene.
         same = self._settings.get("export/scene", "") == self._scene_name
         chosen: dict[str, Any] = self._settings.get("export/layers", {}) if same else {}
@@ -153,17 +143,8 @@ class ExportDialog(QDialog):
         for index, box in enumerate(self.layers.values()):
             grid.addWidget(box, index % 7, index // 7)
         grid.setSpacing(1)
-        side = column(
-            form,
-            self.clear,
-            4,
-            text("Layers", bold=True),
-            grid,
-            None,
-            self.note,
-            self.progress,
-            self.buttons,
-        )
+        layers = self.clear, 4, text("Layers", bold=True), grid
+        side = column(form, *layers, None, self.note, self.progress, self.buttons)
         self.setLayout(row(self.preview, side, spacing=18, margin=16))
 
     def _use_size(self, name: str) -> None:
@@ -214,12 +195,8 @@ class ExportDialog(QDialog):
         pixmap, ratio = QPixmap(), self.devicePixelRatioF()
         pixmap.loadFromData(picture)
         side = round((PREVIEW - 16) * ratio)
-        pixmap = pixmap.scaled(
-            side,
-            side,
-            Qt.AspectRatioMode.KeepAspectRatio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
+        smooth = Qt.TransformationMode.SmoothTransformation
+        pixmap = pixmap.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio, smooth)
         pixmap.setDevicePixelRatio(ratio)
         self.preview.setPixmap(pixmap)
         self.preview.setEnabled(True)
@@ -232,17 +209,13 @@ class ExportDialog(QDialog):
             self._previewed(None, str(error))
             return
         kinds = f"{self.combos['Format'].currentText()} (*{self.suffix})"
-        path = small.choose_file(
-            self, "Export", kinds, self._suggest(scene.title, self.suffix), save=True
-        )
-        if not path:
+        start = self._suggest(scene.title, self.suffix)
+        if not (path := small.choose_file(self, "Export", kinds, start, save=True)):
             return
         try:
             # A figure may go over the one that it came from, if it still holds the scene.
-            space, whole = (
-                self._session.workspace,
-                write.carries(scene, path.suffix.lower(), options),
-            )
+            space = self._session.workspace
+            whole = write.carries(scene, path.suffix.lower(), options)
             keep_inputs(space, path, resaving=space.sheet.origin if whole else None)
         except InputError as error:
             self.note.setText(str(error))
@@ -268,14 +241,8 @@ class ExportDialog(QDialog):
         """While a file is written nothing may change, since a new preview would cancel it."""
         self._writing = writing
         self.progress.setVisible(writing)
-        fields = [
-            *self.combos.values(),
-            *self.lengths,
-            self.title,
-            self.clear,
-            *self.layers.values(),
-        ]
-        for field in [*fields, self.buttons.button(small.Buttons.Ok)]:
+        fields = [*self.combos.values(), *self.lengths, *self.layers.values()]
+        for field in [*fields, self.title, self.clear, self.buttons.button(small.Buttons.Ok)]:
             field.setEnabled(not writing)
 
     def _show_progress(self, done: float) -> None:

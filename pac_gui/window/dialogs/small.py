@@ -63,13 +63,10 @@ def ask(parent: QWidget, question: str, *answers: str) -> str:
     """The first answer is the default, and the last is what Esc gives."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "PAC Lab", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    roles = QMessageBox.ButtonRole
-    made = [
-        box.addButton(*pair)
-        for pair in zip(
-            answers, (roles.AcceptRole, roles.DestructiveRole, roles.RejectRole), strict=True
-        )
-    ]
+    role = QMessageBox.ButtonRole
+    made = list(
+        map(box.addButton, answers, (role.AcceptRole, role.DestructiveRole, role.RejectRole))
+    )
     box.setDefaultButton(made[0])
     box.setEscapeButton(made[-1])
     box.exec()

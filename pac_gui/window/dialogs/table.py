@@ -3,15 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QComboBox,
-    QDialog,
-    QSpinBox,
-    QTableWidget,
-    QTableWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QDialog, QSpinBox, QTableWidget, QTableWidgetItem, QWidget
 
 from pac_model import InputError, Scene, tables
 from pac_model.tables import DELIMITERS, Columns, Table
@@ -25,17 +17,11 @@ SHOWN_ROWS, SHOWN_COLUMNS = 30, 200
 DECIMALS = {"As the table shows": None, "Point: 1.75": "point", "Comma: 1,75": "comma"}
 #: Reads the table, from the sheet and with the delimiter that are given, if any.
 Reader = Callable[[str | None, str | None], Table]
+Taker = Callable[[Scene, str], None]
 
 
 class TableDialog(QDialog):
-    def __init__(
-        self,
-        parent: QWidget,
-        name: str,
-        read: Reader,
-        dims: int,
-        take: Callable[[Scene, str], None],
-    ) -> None:
+    def __init__(self, parent: QWidget, name: str, read: Reader, dims: int, take: Taker) -> None:
         table = read(None, None)  # first, so that a refusal leaves no dialog behind
         super().__init__(parent)
         small.transient(self, f"Import {name}")
@@ -50,8 +36,8 @@ class TableDialog(QDialog):
         self.header.setSpecialValueText("none")
         self.preview = named(QTableWidget(), "The first rows")
         self.preview.setTabKeyNavigation(False)
-        self.preview.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.preview.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.preview.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.report = text(bold=True, wrap=True)
         self.buttons = small.buttons(self, "Import")
         self.decimal.addItems(list(DECIMALS))
@@ -61,34 +47,11 @@ class TableDialog(QDialog):
             self.delimiter.addItem(word.title(), character)
         self.delimiter.setCurrentIndex(self.delimiter.findData(table.delimiter))
         source = self.sheet if table.sheets else self.delimiter
-        self.setLayout(
-            column(
-                row(
-                    text("x axis", bold=True),
-                    self.across,
-                    10,
-                    text("y axis", bold=True),
-                    self.up,
-                    None,
-                ),
-                row(
-                    text(source.accessibleName()),
-                    source,
-                    10,
-                    text("Header row"),
-                    self.header,
-                    10,
-                    text("Decimal mark"),
-                    self.decimal,
-                    None,
-                ),
-                self.preview,
-                self.report,
-                self.buttons,
-                spacing=10,
-                margin=14,
-            )
-        )
+        axes = text("x axis", bold=True), self.across, 10, text("y axis", bold=True), self.up
+        reading = (source, self.header, self.decimal)
+        fields = (item for each in reading for item in (text(each.accessibleName()), each, 10))
+        rows = row(*axes, None), row(*fields, None), self.preview, self.report, self.buttons
+        self.setLayout(column(*rows, spacing=10, margin=14))
         self.resize(700, 520)
         self._show_table()
         source.activated.connect(self.reread)
@@ -142,9 +105,8 @@ class TableDialog(QDialog):
         try:
             if not indices:
                 raise InputError("this header row is empty")
-            columns = tables.read_columns(
-                self._table, self._header, indices, DECIMALS[self.decimal.currentText()]
-            )
+            decimal = DECIMALS[self.decimal.currentText()]
+            columns = tables.read_columns(self._table, self._header, indices, decimal)
         except InputError as error:
             self._found(None, str(error))
         else:

@@ -48,9 +48,8 @@ class Exports:
             return
         session.set(playing=False)
         start = Options(figure=session.contents.figures[0], runs=session.workspace.runs)
-        ExportDialog(
-            self._parent, session, start, self.worker, self._settings, self._files.suggestion
-        ).open()
+        suggest = self._files.suggestion
+        ExportDialog(self._parent, session, start, self.worker, self._settings, suggest).open()
 
     def ask_for_handout(self) -> None:
         space = self._session.workspace

@@ -66,9 +66,8 @@ class Files(QObject):
         return next((path.parent for path in self.recent()), Path.cwd()) / f"{name}{suffix}"
 
     def _choose(self, title: str, kinds: str) -> Path | None:
-        return small.choose_file(
-            self._parent, title, kinds, self.suggestion("", "").parent, save=False
-        )
+        folder = self.suggestion("", "").parent
+        return small.choose_file(self._parent, title, kinds, folder, save=False)
 
     def ask_to_open(self) -> None:
         kinds = f"Scenes, lessons, figures and tables (*.toml *.pdf *.svg *.png {_TABLES});;All (*)"
@@ -127,9 +126,8 @@ class Files(QObject):
                 self._session.told.emit(report)
 
         name = path.name if path else "the pasted table"
-        TableDialog(
-            self._parent, name, read, self._session.workspace.scene.domain.dims, take
-        ).open()
+        dims = self._session.workspace.scene.domain.dims
+        TableDialog(self._parent, name, read, dims, take).open()
 
     def save(self, key: str) -> bool:
         path = self._session.workspace.sheet_at(key).path
@@ -139,9 +137,8 @@ class Files(QObject):
         sheet = self._session.workspace.sheet_at(key)
         start = sheet.path or self.suggestion(sheet.scene.title, ".toml")
         start = start.with_stem(f"{start.stem}-copy") if copy else start
-        path = small.choose_file(
-            self._parent, "Save the scene", "Scenes (*.toml)", start, save=True
-        )
+        kinds = "Scenes (*.toml)"
+        path = small.choose_file(self._parent, "Save the scene", kinds, start, save=True)
         return path is not None and self._write(key, path)
 
     def _ask(self, question: str, *answers: str) -> str:
@@ -157,9 +154,8 @@ class Files(QObject):
                 return answer != "Cancel" and self.save_as(key, copy=True)
         with self.telling():
             following.keep_inputs(self._session.workspace, path, resaving=sheet.path)
-            typed = typed_text(sheet.path or path) or decode(
-                sheet.file.typed if sheet.file else b""
-            )
+            kept = sheet.file.typed if sheet.file else b""
+            typed = typed_text(sheet.path or path) or decode(kept)
             data = dumps_like(sheet.scene, typed).encode()
             write_bytes(path, data)
             saved = replace(sheet, saved=sheet.scene, file=OnDisk.holding(path, None, data))

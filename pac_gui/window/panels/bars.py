@@ -23,17 +23,11 @@ class TopBar(QFrame):
         self.setObjectName("topbar")
         self.setProperty("panel", True)
         self._classes = {name: button(actions[name]) for name in CLASSES}
+        menus = (menu_button(name, lists[name]) for name in ("Scenes", "Lessons"))
+        views = button(actions["learner's view"]), button(actions["test"])
+        outputs = button(actions["export"], "Export…"), button(actions["present"])
         layout = row(
-            row(*self._classes.values(), spacing=2),
-            18,
-            menu_button("Scenes", lists["Scenes"]),
-            menu_button("Lessons", lists["Lessons"]),
-            18,
-            button(actions["learner's view"]),
-            button(actions["test"]),
-            None,
-            button(actions["export"], "Export…"),
-            button(actions["present"]),
+            row(*self._classes.values(), spacing=2), 18, *menus, 18, *views, None, *outputs
         )
         layout.setContentsMargins(12, 4, 12, 8)
         self.setLayout(layout)
@@ -89,18 +83,11 @@ class QuickBar(QFrame):
         self.delta = ChanceControl(session, "delta", "Failure chance δ")
         self.density = named(QComboBox(placeholderText="Density"), "Density")
         self.density.textActivated.connect(session.taking(editing.choose_density))
-        back, forward, again, leave = (
-            button(actions[name]) for name in ("back", "forward", "new run", "leave")
-        )
-        for made, symbol in ((back, "◂"), (forward, "▸")):
-            made.defaultAction().setIconText(symbol)
-        self.setLayout(
-            row(
-                *(back, forward, 8, text("ε"), self.epsilon.field, self.epsilon.slider),
-                *(text("δ"), self.delta.field, self.delta.slider, self.density, again, leave),
-                margin=8,
-            )
-        )
+        turns = button(actions["back"], "◂"), button(actions["forward"], "▸"), 8
+        epsilon = text("ε"), self.epsilon.field, self.epsilon.slider
+        delta = text("δ"), self.delta.field, self.delta.slider
+        others = self.density, button(actions["new run"]), button(actions["leave"])
+        self.setLayout(row(*turns, *epsilon, *delta, *others, margin=8))
 
     def follow(self, space: Workspace, size: int) -> None:
         scene = space.scene

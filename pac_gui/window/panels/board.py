@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtCore import QPointF, QRect
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -19,7 +19,7 @@ from ...live.view import FigureView
 from ...workspace import playback
 from ...workspace.state import Workspace
 from ..session import Session
-from .stage_view import StageView
+from .stage_view import CURSORS, StageView
 
 
 class ChartView(FigureView):
@@ -35,9 +35,7 @@ class ChartView(FigureView):
             self.name = name
             self.show_figure(None)
             self.setAccessibleName(FIGURES[name])
-            self.viewport().setCursor(
-                Qt.CursorShape.PointingHandCursor if name == "runs" else Qt.CursorShape.ArrowCursor
-            )
+            self.viewport().setCursor(CURSORS["hand" if name == "runs" else ""])
 
     def follow(self, space: Workspace, facts: Facts) -> None:
         self.set_theme(Theme(space.theme))
@@ -83,9 +81,8 @@ class Board(QWidget):
     def follow(self, space: Workspace, facts: Facts, *, stage_too: bool = True) -> None:
         self.names, self.words, self._footer = self._session.contents
         self.theme, self.zoom = Theme(space.theme), space.type_scale
-        self._numbers = (
-            [numbers.fill(line, facts) for line in self.words.numbers] if self.words else []
-        )
+        lines = self.words.numbers if self.words else ()
+        self._numbers = [numbers.fill(line, facts) for line in lines]
         self._arrange()
         for index, name in enumerate(self.names):
             view = self._view(index)
@@ -123,9 +120,8 @@ class Board(QWidget):
         key = self.names, places, em, self.words, self.theme
         if lines != self.lines:
             self.lines = lines
-            self.setAccessibleDescription(
-                " ".join("".join(t for t, _ in line.runs) for line in lines)
-            )
+            said = ("".join(words for words, _ in line.runs) for line in lines)
+            self.setAccessibleDescription(" ".join(said))
             self.update(QRect(0, 0, round(places[0].lo[0]), height))
         if key == self._arranged:
             return
@@ -151,7 +147,6 @@ class Board(QWidget):
                     painter.drawText(QPointF(x, line.y + 0.35 * line.size), words)
                     x += QFontMetricsF(own).horizontalAdvance(words)
             for tex, box in self.formulas:
-                picture = formula_picture(
-                    tex, self.theme, box.size[0], box.size[1], self.devicePixelRatioF()
-                )
+                width, height = box.size
+                picture = formula_picture(tex, self.theme, width, height, self.devicePixelRatioF())
                 painter.drawPixmap(round(box.lo[0]), round(box.lo[1]), picture)

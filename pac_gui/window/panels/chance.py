@@ -18,9 +18,7 @@ class ChanceControl:
         self.field = NumberField(title, lambda value: session.edit(**{name: value}))
         self.slider = Slider(title)
         self.slider.setRange(0, len(STOPS) - 1)
-        self.slider.moved.connect(
-            lambda stop, gesture: session.edit(gesture, **{name: STOPS[stop]})
-        )
+        self.slider.moved.connect(lambda at, gesture: session.edit(gesture, **{name: STOPS[at]}))
 
     def rows(self) -> list[Item]:
         self.field.setFixedWidth(66)

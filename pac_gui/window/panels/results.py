@@ -54,17 +54,13 @@ class Results(QWidget):
         counts.addSeparator()
         counts.addActions([actions["failed run"], actions["worst run"]])
         extras = menu_button("Runs", counts), button(actions["chain"], "Every link")
-        bodies = (
-            column(self.verdict, self.details, self.charts["error"], spacing=0),
-            column(self.share, self.charts["runs"], spacing=0),
-            column(self.needed, self.charts["failure"], spacing=0),
-        )
+        one = holding(column(self.verdict, self.details, self.charts["error"], spacing=0))
+        many = holding(column(self.share, self.charts["runs"], spacing=0))
+        failure = holding(column(self.needed, self.charts["failure"], spacing=0))
         self.folds = {
-            "error": Fold(actions["run panel"], "This run", holding(bodies[0])),
-            "runs": Fold(actions["runs panel"], "Many runs", holding(bodies[1]), extras[0]),
-            "failure": Fold(
-                actions["failure panel"], "Chance of failure", holding(bodies[2]), extras[1]
-            ),
+            "error": Fold(actions["run panel"], "This run", one),
+            "runs": Fold(actions["runs panel"], "Many runs", many, extras[0]),
+            "failure": Fold(actions["failure panel"], "Chance of failure", failure, extras[1]),
         }
         layout = column(*self.folds.values(), None, spacing=4)
         layout.setContentsMargins(4, 8, 12, 6)
@@ -91,18 +87,14 @@ class Results(QWidget):
         background, many, failure = self._background, facts.many, facts.failure
         if self.folds["runs"].is_open:
             count, m = (many.runs, many.scene.m) if many else (space.runs, facts.run.scene.m)
-            self.folds["runs"].set_title(
-                f"{count:,} runs at m = {m:,}" + "…" * (count < space.runs)
-            )
+            title = f"{count:,} runs at m = {m:,}" + "…" * (count < space.runs)
+            self.folds["runs"].set_title(title)
             self.share.setText(runs_sentence(many).replace(". ", ".\n") if many else "Updating…")
             self.charts["runs"].follow(space, facts)
         else:
             self.folds["runs"].set_title("Many runs")
         if self.folds["failure"].is_open:
             estimate = f" From {failure.runs:,} runs." if failure and not failure.exact else ""
-            self.needed.setText(
-                failure.sentence() + estimate
-                if failure
-                else background.no_failure.capitalize() or "Updating…"
-            )
+            waiting = background.no_failure.capitalize() or "Updating…"
+            self.needed.setText(failure.sentence() + estimate if failure else waiting)
             self.charts["failure"].follow(space, facts)

@@ -41,9 +41,8 @@ class Sidebar(QScrollArea):
         self.thumbnails = [self._thumbnail_button() for _ in range(6)]
         self.learner = named(QComboBox(), "Learner")
         self.learner.activated.connect(lambda: session.edit(learner=self.learner.currentData()))
-        self.k = NumberField(
-            "k, the most pieces in a hypothesis", session.taking(editing.choose_k), whole=True
-        )
+        choose_k = session.taking(editing.choose_k)
+        self.k = NumberField("k, the most pieces in a hypothesis", choose_k, whole=True)
         self._k_name = text()
         self._k_row = holding(row(self._k_name, None, self.k))
         self.target = [
@@ -70,49 +69,36 @@ class Sidebar(QScrollArea):
         for index, thumb in enumerate(self.thumbnails):
             grid.addWidget(thumb, *divmod(index, 3))
         for axis in range(2):
-            cells = (
-                self._captions[axis],
-                self.target[2 * axis],
-                self._dashes[axis],
-                self.target[2 * axis + 1],
-            )
-            for place, widget in enumerate(cells):
-                target.addWidget(widget, axis, place)
+            low, high = self.target[2 * axis : 2 * axis + 2]
+            for at, widget in enumerate((self._captions[axis], low, self._dashes[axis], high)):
+                target.addWidget(widget, axis, at)
         target.setSpacing(4)
         tools = (
-            wide(button(actions[n], w))
-            for n, w in (("shape", ""), ("paint", ""), ("import", "Data…"))
+            button(actions["shape"]),
+            button(actions["paint"]),
+            button(actions["import"], "Data…"),
         )
         more = column(*(self._check(n) for n in LAYER_NAMES if n not in DEFAULT_LAYERS), spacing=0)
         for field in (*self.noise.values(), self.k):
             field.setFixedWidth(62)
+        place, clear = (
+            button(actions["place"], "Place by hand"),
+            button(actions["unplace"], "Clear"),
+        )
         broken = column(
             row(text("Flip + with chance"), None, self.noise["positive"]),
             row(text("Flip − with chance"), None, self.noise["negative"]),
             *map(self._check, ("shift", "edit test", "hole")),
-            row(
-                wide(button(actions["place"], "Place by hand")), button(actions["unplace"], "Clear")
-            ),
+            row(wide(place), clear),
             spacing=3,
         )
         body = column(
-            *self.epsilon.rows(),
-            *self.delta.rows(),
-            row(self.formula, None, self.bound, spacing=2),
-            self.reason,
-            6,
-            self.density_heading,
-            grid,
-            row(*tools, spacing=4),
-            6,
-            text("Target", bold=True),
-            target,
-            6,
-            row(text("Learner", bold=True), self.learner),
-            self._k_row,
-            6,
-            text("Show", bold=True),
-            column(*map(self._check, DEFAULT_LAYERS), spacing=0),
+            *(*self.epsilon.rows(), *self.delta.rows()),
+            *(row(self.formula, None, self.bound, spacing=2), self.reason, 6),
+            *(self.density_heading, grid, row(*map(wide, tools), spacing=4), 6),
+            *(text("Target", bold=True), target, 6),
+            *(row(text("Learner", bold=True), self.learner), self._k_row, 6),
+            *(text("Show", bold=True), column(*map(self._check, DEFAULT_LAYERS), spacing=0)),
             Fold(actions["layers panel"], "More layers", holding(more)),
             Fold(actions["assumptions"], "Break an assumption", holding(broken)),
             None,
@@ -164,9 +150,8 @@ class Sidebar(QScrollArea):
         self.epsilon.follow(scene)
         self.delta.follow(scene)
         self._show_bound(scene)
-        if self._is_new(
-            "density", (scene.domain, scene.density, scene.test_density, space.density_field)
-        ):
+        densities = scene.domain, scene.density, scene.test_density, space.density_field
+        if self._is_new("density", densities):
             self._show_density(space)
         self._show_target(space)
         if self._is_new("class", scene.concept):
@@ -203,15 +188,10 @@ class Sidebar(QScrollArea):
             return
         for label in (self.formula, self.bound):
             label.setVisible(bool(maths))
-        self.formula.setPixmap(
-            fractions_picture(maths, 15, self._theme["ink"], self.devicePixelRatioF())
-        )
-        size = promise.sample_size
-        self.bound.setText(
-            f"→ {count(size)}" + " samples" * (promise.kind == "lecture" and size < 1000)
-            if size
-            else ""
-        )
+        ink, size = self._theme["ink"], promise.sample_size
+        self.formula.setPixmap(fractions_picture(maths, 15, ink, self.devicePixelRatioF()))
+        unit = " samples" * (promise.kind == "lecture" and (size or 0) < 1000)
+        self.bound.setText(f"→ {count(size)}{unit}" if size else "")
         far = "This is past the 1,000,000 samples that can be played." * ((size or 0) > MAX_COUNT)
         self.reason.setText(far or promise.reason)
         self.reason.setVisible(bool(far) or promise.kind != "lecture")
@@ -219,14 +199,11 @@ class Sidebar(QScrollArea):
     def _show_density(self, space: Workspace) -> None:
         scene = space.scene
         if self._is_new("thumbnails", scene.domain):
-            for thumb, (name, parts) in zip(
-                self.thumbnails, presets(scene.domain).items(), strict=True
-            ):
+            ready, ratio = presets(scene.domain), self.devicePixelRatioF()
+            for thumb, (name, parts) in zip(self.thumbnails, ready.items(), strict=True):
                 thumb.setText(name)
                 thumb.setAccessibleName(f"{name} density")
-                thumb.setIcon(
-                    QIcon(thumbnail(parts, scene.domain, self._theme, self.devicePixelRatioF()))
-                )
+                thumb.setIcon(QIcon(thumbnail(parts, scene.domain, self._theme, ratio)))
         which = "Training density" if space.density_field == "density" else "Test density"
         self.density_heading.setText(which if scene.test_density else "Density")
         chosen = editing.preset_name(space)

@@ -76,9 +76,8 @@ class StageView(FigureView):
         stage = stage_of(run.scene.concept)(run)
         near = Box.of(*zip(point - slack, point + slack, strict=True))
         live = "strips" in run.scene.layers and self._session.workspace.tool == "target"
-        return stage, [
-            (n, box) for n, _, box in stage.strips() if live and stage.extent(box).meet(near)
-        ]
+        strips = stage.strips() if live else []
+        return stage, [(n, box) for n, _, box in strips if stage.extent(box).meet(near)]
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.frame:
@@ -133,10 +132,8 @@ class StageView(FigureView):
             session.apply(lambda space: editing.zoom(space, 0.8**notches, point))
 
     def leaveEvent(self, event: QEvent) -> None:
-        if (
-            isinstance(tool_of(self._session.workspace), PaintTool)
-            and not self._session.workspace.hold
-        ):
+        space = self._session.workspace
+        if isinstance(tool_of(space), PaintTool) and not space.hold:
             self._session.set(pen=None)
 
     def focusInEvent(self, event: QFocusEvent) -> None:

@@ -44,11 +44,8 @@ class Timeline(Slider):
 
     @property
     def caption(self) -> str:
-        return (
-            f"bound {count(self.bound)}" + " →" * (self.bound > MAX_COUNT)
-            if self.bound
-            else "no bound"
-        )
+        bound = self.bound
+        return f"bound {count(bound)}" + " →" * (bound > MAX_COUNT) if bound else "no bound"
 
     def paintEvent(self, event: QPaintEvent) -> None:
         x, middle = self.x_of(min(self.bound or self.maximum(), self.maximum())), self.height() / 2
@@ -59,9 +56,8 @@ class Timeline(Slider):
             painter.setFont(font(11))
             width = painter.fontMetrics().horizontalAdvance(self.caption) + 4
             left = min(max(x - width / 2, 0), self.width() - width)
-            painter.drawText(
-                QRectF(left, middle + 10, width, 14), Qt.AlignmentFlag.AlignCenter, self.caption
-            )
+            place = QRectF(left, middle + 10, width, 14)
+            painter.drawText(place, Qt.AlignmentFlag.AlignCenter, self.caption)
         super().paintEvent(event)
 
 
@@ -85,17 +81,8 @@ class Transport(QFrame):
             speeds.addAction(f"{speed:,} a second", partial(session.set, speed=speed))
         self.speed = menu_button("Speed", speeds)
         self.speed.setFixedWidth(124)
-        layout = row(
-            *keys,
-            8,
-            text("m =", bold=True),
-            self.m,
-            4,
-            self.timeline,
-            4,
-            self.speed,
-            button(actions["new run"]),
-        )
+        size, again = (text("m =", bold=True), self.m), button(actions["new run"])
+        layout = row(*keys, 8, *size, 4, self.timeline, 4, self.speed, again)
         layout.setContentsMargins(12, 2, 12, 2)
         self.setLayout(layout)
 

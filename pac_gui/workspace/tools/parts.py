@@ -18,6 +18,7 @@ from .tool import Lens, Put, Tool, hold_shape, nudged
 
 MOST_MOVABLE = 200  # a larger set of points can be weighted or removed, but not dragged
 LINE_HEIGHT, THINNEST, MOST_TILT = 0.5, 0.004, 0.995
+Boxed = Uniform | Cells
 
 
 def _parts(space: Workspace) -> tuple[Part, ...]:
@@ -79,9 +80,8 @@ def _axes(part: Gaussian, domain: Box) -> Floats:
     sd = np.divide(part.sd, domain.size)
     if not part.correlation:
         return np.diag(sd)
-    values, vectors = np.linalg.eigh(
-        np.outer(sd, sd) * [[1, part.correlation], [part.correlation, 1]]
-    )
+    covariance = np.outer(sd, sd) * [[1, part.correlation], [part.correlation, 1]]
+    values, vectors = np.linalg.eigh(covariance)
     return np.asarray(vectors * np.sqrt(np.maximum(values, 0)), dtype=float)
 
 
@@ -96,7 +96,7 @@ def _grips(part: Part, domain: Box) -> Floats:
         return _on_plane(_around(part, np.hstack([axes[:, :1] * 0, axes, -axes]), domain))
     if isinstance(part, Points):
         return _on_plane(part.at if part.at.shape[1] <= MOST_MOVABLE else part.at[:, :0])
-    assert isinstance(part, Uniform | Cells)
+    assert isinstance(part, Boxed)
     return _on_plane(np.array(part.box.centre)[:, None])
 
 
@@ -108,9 +108,8 @@ def _stretched(part: Gaussian, axis: int, to: Point, domain: Box) -> Gaussian:
         return part
     covariance = np.outer(arm, arm)
     if len(arm) == 2:
-        other = (
-            np.array([-arm[1], arm[0]]) / length * np.linalg.norm(_axes(part, domain)[:, 1 - axis])
-        )
+        width = np.linalg.norm(_axes(part, domain)[:, 1 - axis])
+        other = np.array([-arm[1], arm[0]]) / length * width
         covariance += np.outer(other, other)
     sd = np.sqrt(np.diag(covariance))
     correlation = _snapped(covariance[0, 1] / sd.prod()) if len(arm) == 2 else 0.0
@@ -123,7 +122,7 @@ def _room(box: Box, domain: Box) -> Box:
     return Box(tuple(map(min, box.lo, domain.lo)), tuple(map(max, box.hi, domain.hi)))
 
 
-def _box_putter(index: int, part: Uniform | Cells) -> Put:
+def _box_putter(index: int, part: Boxed) -> Put:
     def put(space: Workspace, box: Shape, gesture: object) -> Workspace:
         assert isinstance(box, Box)
         # A box has no size while an edge is on its way through the other.
@@ -133,7 +132,7 @@ def _box_putter(index: int, part: Uniform | Cells) -> Put:
 
 
 def _hold_grip(index: int, part: Part, grip: int, start: Point, domain: Box, lens: Lens) -> Hold:
-    if isinstance(part, Uniform | Cells):
+    if isinstance(part, Boxed):
         body, room = Handle(0, (0,) * domain.dims), _room(part.box, domain)
         return hold_shape(part.box, body, start, room, lens, _box_putter(index, part))
     held, gesture = _grips(part, domain)[:, grip], object()
@@ -168,7 +167,7 @@ class PartsTool(Tool):
                 marks.append(Line("outline", [ring]))
             elif isinstance(part, Gaussian):
                 marks.append(Line("outline", [grips[:, 1:]]))
-            elif isinstance(part, Uniform | Cells):
+            elif isinstance(part, Boxed):
                 marks.append(boxes("outline", stage_of(space.scene.concept).extent(part.box)))
                 marks += [Dots("grip", _on_plane(part.box.handles()))] * chosen
             shown = grips if chosen or isinstance(part, Points) else grips[:, :1]
@@ -178,9 +177,8 @@ class PartsTool(Tool):
     def labels(self, space: Workspace) -> list[Label]:
         part = selected(space)[1]
         share = percent(part.weight / sum(each.weight for each in _parts(space)))
-        return [
-            Label("grip", share, [(x, y, 1, 1) for x, y in _grips(part, space.scene.domain).T[:1]])
-        ]
+        spots = [(x, y, 1, 1) for x, y in _grips(part, space.scene.domain).T[:1]]
+        return [Label("grip", share, spots)]
 
     def hold(self, space: Workspace, point: Point, lens: Lens) -> Hold | None:
         domain, chosen = space.scene.domain, selected(space)[0]
@@ -190,9 +188,7 @@ class PartsTool(Tool):
             if gaps.size and gaps.min() <= 1:
                 return _hold_grip(index, part, int(gaps.argmin()), point, domain, lens)
         for index, part in parts:
-            if isinstance(part, Uniform | Cells) and (
-                handle := part.box.handle_at(point, lens.reach)
-            ):
+            if isinstance(part, Boxed) and (handle := part.box.handle_at(point, lens.reach)):
                 room = _room(part.box, domain)
                 return hold_shape(part.box, handle, point, room, lens, _box_putter(index, part))
         return None
@@ -200,7 +196,7 @@ class PartsTool(Tool):
     def nudge(self, space: Workspace, by: Point, lens: Lens, *, resize: bool) -> Workspace:
         (index, part), domain = selected(space), space.scene.domain
         by = by[: domain.dims]
-        if isinstance(part, Uniform | Cells):
+        if isinstance(part, Boxed):
             box = nudged(part.box, 0, by, _room(part.box, domain), lens, resize=resize)
             return _box_putter(index, part)(space, box, None)
         if isinstance(part, Gaussian) and resize:
@@ -219,6 +215,5 @@ class PartsTool(Tool):
         parts, index = _parts(space), selected(space)[0]
         if len(parts) == 1:
             raise InputError("A density needs at least one part. Add another first.")
-        return space.edited(**{space.density_field: parts[:index] + parts[index + 1 :]}).replace(
-            hold=None
-        )
+        rest = parts[:index] + parts[index + 1 :]
+        return space.edited(**{space.density_field: rest}).replace(hold=None)

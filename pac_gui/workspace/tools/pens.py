@@ -11,6 +11,9 @@ from ..state import Hold, Workspace
 from .tool import Lens, Tool
 
 BRUSHES = (0.02, 0.04, 0.07, 0.12, 0.2)
+NOTHING_LEFT = (
+    "Nothing is left, and a density needs some mass. The last one stays until you paint a new one."
+)
 
 
 class PenTool(Tool):
@@ -98,10 +101,7 @@ class PaintTool(PenTool):
             if parts := canvas.parts():
                 space = space.edited(gesture, **{space.density_field: parts})
             else:
-                space = space.replace(
-                    notice="Nothing is left, and a density needs some mass. "
-                    "The last one stays until you paint a new one."
-                )
+                space = space.replace(notice=NOTHING_LEFT)
             return space.replace(pen=to, canvas=(canvas, _painted(space)))
 
         return Hold("cross", stroke)

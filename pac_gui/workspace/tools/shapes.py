@@ -36,9 +36,8 @@ def _put_piece(
 
 def has_pieces(space: Workspace) -> bool:
     """Whether pieces can be added to the shape on the stage, and taken from it."""
-    return space.tool == "target" and bool(
-        stage_of(space.scene.concept).piece_name and held_shape(space)
-    )
+    noun = stage_of(space.scene.concept).piece_name
+    return space.tool == "target" and bool(noun and held_shape(space))
 
 
 def add_piece(space: Workspace) -> Workspace:
@@ -59,22 +58,16 @@ class ShapeTool(Tool):
         if not scene.m:
             return f"Press Space to draw samples. Drag {stage.target_name} at any time.", buttons
         zoom = f"Scroll or double-click to zoom in on the {stage.strip_noun}s."
-        return (
-            f"Drag {stage.target_name}. {zoom if scene.concept_class.sides else 'Scroll to zoom.'}",
-            buttons,
-        )
+        zoom = zoom if scene.concept_class.sides else "Scroll to zoom."
+        return f"Drag {stage.target_name}. {zoom}", buttons
 
     def marks(self, space: Workspace) -> list[Mark]:
         if not (shape := held_shape(space)):
             return []
         stage, role = stage_of(space.scene.concept), "grip" if space.guessing else "handle"
         chosen = space.selected % shape.pieces if shape.pieces > 1 and stage.piece_name else None
-        return [
-            Dots(
-                "chosen handle" if piece == chosen else role, stage.on_handles(shape.handles(piece))
-            )
-            for piece in range(shape.pieces)
-        ]
+        roles = ("chosen handle" if piece == chosen else role for piece in range(shape.pieces))
+        return [Dots(own, stage.on_handles(shape.handles(n))) for n, own in enumerate(roles)]
 
     def hold(self, space: Workspace, point: Point, lens: Lens) -> Hold | None:
         shape = held_shape(space)

@@ -43,9 +43,8 @@ def hold_shape(shape: Shape, handle: Handle, start: Point, room: Box, lens: Lens
 
     def drag(space: Workspace, to: Point) -> Workspace:
         by = tuple(a - b for a, b in zip(to, start, strict=True))
-        return put(
-            space, shape.dragged(handle, by, room, lens.view.size) if any(by) else shape, gesture
-        )
+        moved = shape.dragged(handle, by, room, lens.view.size) if any(by) else shape
+        return put(space, moved, gesture)
 
     corner = "rising" if x == y else "falling"
     return Hold(corner if x and y else "across" if x else "up" if y else "move", drag)
