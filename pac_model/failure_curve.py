@@ -1,7 +1,5 @@
 """The chance of failure against m: exact where a formula is known, else estimated from runs."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -91,6 +89,16 @@ class Curve:
         }
 
 
+def _checkpoints(scene: Scene, last: int) -> Ints:
+    """The m at which a costly learner is fitted."""
+    ms = last * np.linspace(0, 1, 31) ** 1.5
+    if guarantee(scene).sample_size and not scene.concept_class.strip_proof:
+        # A bound by the VC dimension lies far past where the chance of failure falls.
+        near = 1.05 ** np.arange(np.log(last / 16) / np.log(1.05))
+        ms = np.concatenate([[0], near, last / 2.0 ** np.arange(5)])
+    return np.unique(np.rint(ms).astype(np.int64))
+
+
 class _Plan:
     """How a scene's curve is found: at once, or by jobs that each count failures in some runs."""
 
@@ -102,12 +110,7 @@ class _Plan:
         runs = (DEFAULT_RUNS if quick else COSTLY_RUNS) if runs is None else runs
         check_count("runs", runs, least=1)
         self.links = chain(scene, 0, last, learner)
-        self.ms = np.arange(last + 1)
-        if not quick:
-            # A bound by the VC dimension lies far past where the chance of failure falls.
-            far = guarantee(scene).sample_size and not scene.concept_class.strip_proof
-            shares = np.linspace(0, 1, 46) ** 3 if far else np.linspace(0, 1, 31) ** 1.5
-            self.ms = np.unique(np.rint(last * shares).astype(np.int64))
+        self.ms = np.arange(last + 1) if quick else _checkpoints(scene, last)
         size = 40 if learner.batched else 10
         size = min(250 if sliced else 5000, -(-runs // 2)) if quick else size
         self.blocks = blocks(runs, size) if self.links["exact"] is None else []

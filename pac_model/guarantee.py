@@ -40,6 +40,8 @@ def _why_none(scene: Scene, learner: Learner) -> str:
         return "the learner is tested on a density that it did not train on."
     if scene.misfit or not scene.noisy:
         return scene.misfit
+    if not scene.concept_class.strip_proof:
+        return "the bound for any consistent learner needs true labels."
     if any(flips[label] for label in learner.lasting_flips):
         return "one flipped label can mislead this learner for good."
     if 1 in flips.values():

@@ -107,7 +107,7 @@ class Scene(Value):
             if box and box.dims != concept.dims:
                 raise InputError(f"{name} must have {concept.dims} ranges for a {concept.noun}")
             if box and not self.domain.covers(box):
-                raise InputError(f"{name} must lie in the domain, {self.domain.named()}")
+                raise InputError(f"{name} must lie in the domain, {self.domain}")
 
     def _check_hole(self) -> None:
         if not self.hole:
@@ -115,7 +115,7 @@ class Scene(Value):
         if not (self.concept_class.holed and isinstance(self.target, Box)):
             raise InputError(f"a {self.concept_class.noun} cannot have a hole")
         if not (self.hole.dims == self.target.dims and self.target.covers(self.hole)):
-            raise InputError(f"target.hole must lie in the target, {self.target.named()}")
+            raise InputError(f"target.hole must lie in the target, {self.target}")
 
     def replace(self, **changes: Any) -> Scene:
         """A copy with these fields changed."""

@@ -1,7 +1,5 @@
 """The commands of `pac-lab`."""
 
-from __future__ import annotations
-
 import gc
 import os
 from dataclasses import asdict
@@ -79,7 +77,7 @@ def bound(concept: str, as_json: bool, **given: Any) -> None:
     chances = {"ε": found.epsilon, "δ": found.delta}
     lines = [(name, too_few if v is None else f"{v:.6g}") for name, v in chances.items()]
     sizes = {
-        "samples, by the lecture" if found.worst_case else "samples": found.sample_size,
+        "samples, by the lecture": found.worst_case and found.sample_size,
         "on the worst density": found.worst_case,
         "for any consistent learner": found.any_consistent,
     }
@@ -93,8 +91,7 @@ def run(source: str, csv: Path | None, as_json: bool, **changes: Any) -> None:
     """Show one run: its hypothesis, exact error and strips."""
     from ..figures.text import coordinate, count, number, place, share, verdict
 
-    keep_apart(csv, source)
-    scene = shared.scene_of(source, changes)
+    scene = shared.scene_of(source, changes, csv)
     one = pac_model.Run(scene)
     if csv:
         columns = [*one.points.tolist(), one.labels.astype(int).tolist()]
@@ -129,8 +126,7 @@ def trials(source: str, csv: Path | None, as_json: bool, runs: int, **changes: A
 
     from ..figures.charts import runs_sentence
 
-    keep_apart(csv, source)
-    scene = shared.scene_of(source, changes)
+    scene = shared.scene_of(source, changes, csv)
     with progress_bar("Runs") as progress:
         many = pac_model.trials(scene, runs, progress=progress)
     if csv:
@@ -151,8 +147,7 @@ def trials(source: str, csv: Path | None, as_json: bool, runs: int, **changes: A
 @click.option("-n", "runs", type=int, help="Runs to estimate from: 10000, or 400 if fits are slow.")
 def curve(source: str, csv: Path | None, as_json: bool, runs: int | None, **changes: Any) -> None:
     """Find the chance of an error above ε against m."""
-    keep_apart(csv, source)
-    scene = shared.scene_of(source, changes)
+    scene = shared.scene_of(source, changes, csv)
     with progress_bar("Runs") as progress, about(source):
         found = pac_model.curve(scene, runs, progress)
     if csv:
@@ -178,31 +173,22 @@ def curve(source: str, csv: Path | None, as_json: bool, runs: int | None, **chan
 @click.option("--header-row", type=click.IntRange(0), metavar="N", help="0 if there is none.")
 @click.option("--decimal", type=one_of("point", "comma"), help="The decimal mark, where unclear.")
 @shared.as_json
-def import_table(
-    table: Path,
-    x: str,
-    y: str | None,
-    output: Path,
-    sheet: str | None,
-    delimiter: str | None,
-    header_row: int | None,
-    decimal: str | None,
-    x_label: str | None,
-    y_label: str | None,
-    as_json: bool,
-) -> None:
+def import_table(table: Path, x: str, y: str | None, output: Path, **given: Any) -> None:
     """Make a scene whose density is a table's rows. The options correct how it is read."""
     from pac_model import tables
 
     keep_apart(output, table)
+    delimiter, header_row = tables.DELIMITERS.get(given["delimiter"]), given["header_row"]
     with about(table):
-        read = tables.read_table(table, sheet, delimiter and tables.DELIMITERS[delimiter])
+        read = tables.read_table(table, given["sheet"], delimiter)
         wanted = [x] if y is None else [x, y]
         header = read.find_header(wanted) if header_row is None else read.header_in_row(header_row)
         indices = [read.find_column(header, name) for name in wanted]
-        columns = tables.read_columns(read, header, indices, decimal)
-        labels = zip(columns.names, (x_label, y_label), strict=False)
-        scene = tables.scene_of_rows(columns.values, [given or own for own, given in labels])
+        columns = tables.read_columns(read, header, indices, given["decimal"])
+        labels = [
+            given[f"{axis}_label"] or own for axis, own in zip("xy", columns.names, strict=False)
+        ]
+        scene = tables.scene_of_rows(columns.values, labels)
     pac_model.save(scene, output)
     fields = {
         "rows": columns.values.shape[1],
@@ -213,7 +199,7 @@ def import_table(
     }
     sheet_note = f"Sheet {read.sheet!r}: " if len(read.sheets) > 1 else ""
     told = f"{sheet_note}{columns.report()} Wrote {output}.{tables.view_note(scene)}"
-    report(fields, [("", told)], as_json=as_json)
+    report(fields, [("", told)], as_json=given["as_json"])
 
 
 @pac_lab.command()

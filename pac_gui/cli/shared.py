@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pac_model.files.disk import about
+from pac_model.files.disk import about, keep_apart
 from pac_model.limits import InputError, choose, typed_number
 
 if TYPE_CHECKING:
@@ -72,9 +72,10 @@ def opened(source: str | None, changes: dict[str, Any]) -> Scene | Lesson:
     return found
 
 
-def scene_of(source: str, changes: dict[str, Any]) -> Scene:
+def scene_of(source: str, changes: dict[str, Any], output: Path | None) -> Scene:
     from pac_model.scene import Scene
 
+    keep_apart(output, source)
     found = opened(source, changes)
     if not isinstance(found, Scene):
         raise InputError(f"{source}: this is a lesson, and a scene is needed here")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import matplotlib
@@ -20,7 +21,7 @@ from pac_model.arrays import Floats
 from ..figures.layout import TICK, TICK_SIZE, Frame
 from ..figures.marks import Dots, Figure, Heat, Line, Mark, Region, Samples
 from ..figures.text import tex
-from ..figures.theme import HATCH_WIDTH, STYLES, Style, Theme, marker_outline
+from ..figures.theme import HATCH_WIDTH, MARKERS, STYLES, Style, Theme
 from . import fonts
 from .crowd import crowd
 from .options import PRINT_WEIGHT
@@ -61,21 +62,18 @@ def _even_odd(rings: Sequence[Floats]) -> list[Floats]:
     return turned
 
 
+@dataclass
 class Page:
     """Each method makes artists and returns them; `add` puts them on the page in order."""
 
-    def __init__(
-        self,
-        size: tuple[float, float],
-        theme: Theme,
-        dpi: float = 72,
-        *,
-        transparent: bool = False,
-        embeds: bool = False,
-    ) -> None:
-        """`embeds` is for a PDF, which holds its fonts."""
-        self.transparent, self.embeds = transparent, embeds
-        self.theme, self.size, self.dpi = theme, size, dpi
+    size: tuple[float, float]
+    theme: Theme
+    dpi: float = 72
+    transparent: bool = False
+    embeds: bool = False  # its fonts, as a PDF does
+
+    def __post_init__(self) -> None:
+        size, theme, dpi = self.size, self.theme, self.dpi
         self.sheet = Sheet((size[0] / 72, size[1] / 72), dpi, facecolor=theme["paper"])
         flip = Affine2D().scale(1 / size[0], -1 / size[1]).translate(0, 1)
         self.points = flip + self.sheet.transFigure
@@ -193,10 +191,8 @@ class Page:
             path, colour = _path(_even_odd(rings), closed=True), self.theme[style.fill]
             yield self.patch(path, (colour, style.opacity), linewidth=0)
             if style.hatch:  # on its own patch, or it nearly vanishes in SVG
-                hatch, width = (
-                    4 * ("/" if style.hatch > 0 else "\\"),
-                    HATCH_WIDTH * em * PRINT_WEIGHT,
-                )
+                hatch = "////" if style.hatch > 0 else "\\\\\\\\"
+                width = HATCH_WIDTH * em * PRINT_WEIGHT
                 yield self.patch(path, edge=colour, linewidth=0, hatch=hatch, hatch_linewidth=width)
         if style.width:
             yield from self._stroked(rings, style, em, True)
@@ -222,7 +218,7 @@ class Page:
         if style.marker == "o":
             shape = Path.circle(radius=0.5)
         else:
-            strokes = [np.array(stroke).T for stroke in marker_outline(style.marker)]
+            strokes = [np.array(stroke).T for stroke in MARKERS[style.marker]]
             shape = _path(strokes, closed=strokes[0].shape[1] > 2)
         markers = PathCollection(
             [shape],

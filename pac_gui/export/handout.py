@@ -25,12 +25,8 @@ from ..lessons.lesson import Lesson, Step
 from . import canvas
 
 SIZE = (960.0, 540.0)
-_CODES: dict[str, Any] = {
-    "moveTo": Outline.MOVETO,
-    "lineTo": Outline.LINETO,
-    "qCurveTo": Outline.CURVE3,
-    "curveTo": Outline.CURVE4,
-}
+_CODES: dict[str, Any] = {"moveTo": Outline.MOVETO, "lineTo": Outline.LINETO}
+_CODES |= {"qCurveTo": Outline.CURVE3, "curveTo": Outline.CURVE4}
 
 
 def write_handout(lesson: Lesson, path: Path, theme: Theme, progress: Progress) -> None:

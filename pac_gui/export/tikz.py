@@ -13,7 +13,7 @@ from pac_model.limits import InputError
 from ..figures.layout import TICK, Frame
 from ..figures.marks import Dots, Figure, Heat, Line, Mark, Samples
 from ..figures.text import tex
-from ..figures.theme import HATCH_GAP, HATCH_WIDTH, STYLES, Theme, marker_outline
+from ..figures.theme import HATCH_GAP, HATCH_WIDTH, MARKERS, STYLES, Theme
 from .options import PRINT_WEIGHT
 from .vector import MOST_MARKERS, bands, printed_labels, simplified, split_samples
 
@@ -49,7 +49,7 @@ def _declare_marker(marker: str) -> str:
     steps = "".join(
         rf"\pgfpath{'lineto' if n else 'moveto'}{{\pgfqpoint{{{2 * x:g}\pgfplotmarksize}}"
         rf"{{{2 * y:g}\pgfplotmarksize}}}}"
-        for n, (x, y) in enumerate(marker_outline(marker)[0])
+        for n, (x, y) in enumerate(MARKERS[marker][0])
     )
     outline = rf"{steps}\pgfpathclose\pgfusepathqfillstroke"
     return rf"\pgfdeclareplotmark{{{_MARKS[marker]}}}{{{outline}}}%"

@@ -109,9 +109,7 @@ def draw(figure: Figure, suffix: str, options: Options, carried: str | None = No
     return output.getvalue()
 
 
-def export_lesson(
-    lesson: Lesson, path: Path, theme: str, progress: Progress = lambda _: None
-) -> str:
+def export_lesson(lesson: Lesson, path: Path, theme: str, progress: Progress) -> str:
     with about(path):
         if path.suffix.lower() != ".pdf":
             raise InputError("a lesson exports to .pdf only")

@@ -33,11 +33,9 @@ def complete(name: str, run: Run, runs: int = 1000, progress: Progress | None = 
     """A still picture under the scene's title, with all that it needs computed now."""
     scene = run.scene
     count = runs_needed(name, scene, runs)
-    many: Trials | None
+    many = trials_here(scene, count) if 0 < count <= FAINT_RUNS else None  # the window asks too
     if count > FAINT_RUNS:
         many = trials(scene, count, progress=progress)
-    else:  # the window asks for these too
-        many = trials_here(scene, count) if count else None
     made = figure(name, run, many, curve(scene, progress=progress) if name == "failure" else None)
     assert made
     marks = [mark for mark in made.marks if not (isinstance(mark, Dots) and mark.role == "newest")]

@@ -51,17 +51,17 @@ def error_chart(run: Run) -> Figure:
     unproved = None if scene.concept_class.strip_proof else UNBOUNDED_REACH // 2
     end = reach(scene, size if promise.by_strips else unproved)
     top = _round_up(max(float(errors.max()), 1.6 * epsilon, 1e-9) * 1.04)
-    if run.learner.from_extremes:
-        path = np.array([np.repeat(ms, 2)[1:], np.repeat(errors, 2)[:-1]])
-    else:
-        path = np.array([ms, errors])
     marks: list[Mark] = [segment("limit", 0, epsilon, end, epsilon)]
     labels = [Label("limit", "$ε$", [(end, epsilon, -1, 1)], 1.2)]
     if size and size <= end:
         marks.append(segment("note", size, 0, size, top))
         spots = [(size, top, -1, -1), (size, top, 1, -1)]
         labels.append(Label("note", f"bound {count(size)}", spots))
-    marks += [Line("curve", [path]), Dots("now", np.array([[scene.m], [run.error]]))]
+    if run.learner.from_extremes:
+        marks.append(Line("curve", [np.array([ms.repeat(2)[1:], errors.repeat(2)[:-1]])]))
+    else:  # only the dots were measured
+        marks += [Line("curve", [path := np.array([ms, errors])]), Dots("now", path, 0.7)]
+    marks.append(Dots("now", np.array([[scene.m], [run.error]])))
     now, view = verdict(run.error, epsilon), Box((0, 0), (end, top))
     words = f"The error of one run against m, which is {now} at {scene.m:,}."
     return Figure(view, marks, labels, x=SAMPLES, y=Axis("error"), description=words)
@@ -173,11 +173,10 @@ def failure_chart(curve: Curve, *, every_link: bool) -> Figure:
             spots = _along(line, view, start, way, either=not maths)
             labels.append(Label(role, text, spots, 1.15 if maths else 1.0, shy=True))
     marks.append(Line("curve", pieces))
-    words, y = (
-        f"The chance of failure against m. {curve.sentence()}",
-        Axis("P(error > ε)", log=True),
+    words = f"The chance of failure against m. {curve.sentence()}"
+    return Figure(
+        view, (), labels, marks, SAMPLES, Axis("P(error > ε)", log=True), description=words
     )
-    return Figure(view, labels=labels, backdrop=marks, x=SAMPLES, y=y, description=words)
 
 
 def at_m(chart: Figure, m: int) -> Figure:
@@ -201,6 +200,8 @@ def sample_size_chart(scene: Scene) -> Figure:
     marks: list[Mark] = []
     labels = []
     for role, delta, path in zip(("curve", "worst", "union"), deltas, paths, strict=True):
+        if role != "curve" and (path == paths[0]).all():  # a VC bound may not depend on δ
+            continue
         marks.append(Line(role, [path]))
         spots = _along(path, view, 0.8, -1 if role == "curve" else 1)
         labels.append(Label(role, f"$δ$ = {number(delta)}", spots, shy=True))

@@ -1,7 +1,5 @@
 """A figure is a list of marks. Renderers know marks and themes, and nothing of PAC learning."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 

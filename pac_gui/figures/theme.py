@@ -79,6 +79,7 @@ STYLES = {
     "handle": Style("ink", 0.11, fill="paper", marker="s", size=0.72),
     "chosen handle": Style("ink", 0.11, fill="ink", marker="s", size=0.72),
     "grip": Style("other", 0.13, fill="paper", size=0.9),
+    "chosen grip": Style("other", 0.13, fill="other", size=0.9),
     "outline": Style("other", 0.09, DASHED),
     "curve": Style("learned", 0.17),
     "interval": Style("learned", fill="learned_fill", opacity=0.2),
@@ -117,15 +118,12 @@ def font_file(name: str) -> Path:
     return Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / f"{name}.ttf"
 
 
-def marker_outline(marker: str) -> list[list[tuple[float, float]]]:
-    """The strokes of any marker but the circle, in a square of side 1 with y up."""
-    h = 0.5
-    outlines: dict[str, list[list[tuple[float, float]]]] = {
-        "+": [[(-h, 0), (h, 0)], [(0, -h), (0, h)]],
-        "_": [[(-h, 0), (h, 0)]],
-        "x": [[(-h, -h), (h, h)], [(-h, h), (h, -h)]],
-        "s": [[(-h, -h), (h, -h), (h, h), (-h, h)]],
-        "D": [[(0, -h), (h, 0), (0, h), (-h, 0)]],
-        "^": [[(-h, -h), (h, -h), (0, h)]],
-    }
-    return outlines[marker]
+#: The strokes of each marker but the circle, in a square of side 1 with y up.
+MARKERS: dict[str, list[list[tuple[float, float]]]] = {
+    "+": [[(-0.5, 0), (0.5, 0)], [(0, -0.5), (0, 0.5)]],
+    "_": [[(-0.5, 0), (0.5, 0)]],
+    "x": [[(-0.5, -0.5), (0.5, 0.5)], [(-0.5, 0.5), (0.5, -0.5)]],
+    "s": [[(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]],
+    "D": [[(0, -0.5), (0.5, 0), (0, 0.5), (-0.5, 0)]],
+    "^": [[(-0.5, -0.5), (0.5, -0.5), (0, 0.5)]],
+}

@@ -16,7 +16,7 @@ from pac_model.shapes import Box
 from ..figures.layout import Frame
 from ..figures.marks import Dots, Heat, Line, Mark, Samples
 from ..figures.stamps import Pixels
-from ..figures.theme import HATCH_GAP, HATCH_WIDTH, STYLES, Style, Theme, marker_outline
+from ..figures.theme import HATCH_GAP, HATCH_WIDTH, MARKERS, STYLES, Style, Theme
 from .lettering import blank
 
 SMOOTH = QPainter.RenderHint.Antialiasing
@@ -100,7 +100,7 @@ def _sprite(style: Style, theme: Theme, em: float, ratio: float) -> QPixmap:
             painter.setBrush(_colour(theme, style.fill, style.opacity))
         if style.marker == "o":
             painter.drawEllipse(QPointF(0, 0), size / 2, size / 2)
-        for stroke in marker_outline(style.marker) if style.marker != "o" else ():
+        for stroke in MARKERS.get(style.marker, ()):
             points = polygon(np.array(stroke).T * [[size], [-size]])
             (painter.drawPolygon if len(stroke) > 2 else painter.drawPolyline)(points)
     return pixmap

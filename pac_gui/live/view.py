@@ -6,15 +6,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPixmap
-from PySide6.QtWidgets import (
-    QGraphicsItem,
-    QGraphicsPixmapItem,
-    QGraphicsRectItem,
-    QGraphicsScene,
-    QGraphicsSimpleTextItem,
-    QGraphicsView,
-    QWidget,
-)
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsScene, QGraphicsView
 
 from ..figures import layout
 from ..figures.layout import TICK, TICK_SIZE, Frame
@@ -39,8 +31,8 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
     frame: Frame | None = None
     theme = Theme("")
 
-    def __init__(self, parent: QWidget | None = None, em: float = 12.0) -> None:
-        super().__init__(parent, background=None)
+    def __init__(self, em: float = 12.0) -> None:
+        super().__init__(background=None)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -64,8 +56,8 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self.box.addItem(self.ground)
         #: By kind of mark, and by how many of that kind come before it.
         self.marks: dict[tuple[type, int], MarkItem] = {}
-        self._labels: list[QGraphicsPixmapItem] = []
-        self._captions: list[QGraphicsSimpleTextItem] = []
+        self._labels: list[Any] = []
+        self._captions: list[QGraphicsItem] = []
         self.set_theme(Theme("light"))
 
     @property

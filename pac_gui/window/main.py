@@ -1,6 +1,7 @@
 """The main window: it puts the parts together, and has each show the session's workspace."""
 
 import math
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -121,7 +122,7 @@ class MainWindow(QMainWindow):
         return projected if self.session.workspace.presentation else style.TEXT_PIXELS
 
     def tell(self, words: str) -> None:
-        sentence = words[:1].upper() + words[1:] if words.split(" ")[0].isalpha() else words
+        sentence = words[:1].upper() + words[1:] if re.match("[a-z]{2,} ", words) else words
         self.banner.tell(sentence, self._type_size)
 
     def _style(self) -> None:

@@ -37,12 +37,8 @@ class Menus:
             self.actions[command.name] = self._action(command, run)
         # On the window too, so that shortcuts work while a presentation hides the menu bar.
         bar.window().addActions(list(self.actions.values()))
-        fillers = {
-            "Scenes": self._scenes,
-            "Lessons": self._lessons,
-            "Recent files": self._recent,
-            "Present on": self._screens,
-        }
+        fillers = {"Scenes": self._scenes, "Lessons": self._lessons}
+        fillers |= {"Recent files": self._recent, "Present on": self._screens}
         self.lists: dict[str, QMenu] = {}
         for title, entries in MENUS.items():
             menu = bar.addMenu(title)

@@ -60,6 +60,10 @@ class Session(QObject):
         """A slot for a control that gives a value."""
         return lambda value: self.apply(lambda space: change(space, value))
 
+    def setter(self, field: str) -> Callable[[object], None]:
+        """A slot for a control that edits one field of the scene."""
+        return lambda value: self.edit(**{field: value})
+
     def set(self, **fields: object) -> None:
         self.apply(lambda space: space.replace(**fields))
 

@@ -13,7 +13,7 @@ from ..figures.stages.stage import LAYER_NAMES
 from . import editing, modes, playback
 from .state import MODES, Change, Presentation, Workspace
 from .tools import parts, pens, shapes, tool_of
-from .tools.tool import Lens
+from .tools.tool import NUDGE, Lens
 
 Ask = Callable[[Workspace], object]
 
@@ -59,7 +59,9 @@ def _layer(name: str, text: str, keys: str) -> Command:
 def _nudge(verb: str, modifier: str, arrow: str) -> Command:
     def change(space: Workspace) -> Workspace:
         lens = Lens.for_keys(space)
-        by = lens.step(*_ARROWS[arrow])
+        by = tuple(
+            way * NUDGE * span for way, span in zip(_ARROWS[arrow], lens.view.size, strict=True)
+        )
         return tool_of(space).nudge(space, by, lens, resize=verb == "Resize")
 
     text = f"{verb} {arrow.lower()}"

@@ -62,11 +62,6 @@ def next_learner(space: Workspace) -> Workspace:
     return space.edited(learner=after(names, space.scene.learner))
 
 
-def choose_k(space: Workspace, k: float) -> Workspace:
-    """The target's own size goes on following the target."""
-    return space.edited(k=None if k == space.scene.replace(k=None).concept_class.k else k)
-
-
 def toggle_hole(space: Workspace) -> Workspace:
     target = space.scene.target
     assert isinstance(target, Box)

@@ -13,13 +13,9 @@ SPEEDS = (1, 2, 4, 8, 20, 50, 200, 1000, 10_000, 100_000)
 RUN_COUNTS = (1000, 10_000, 100_000, 1_000_000)
 
 
-def pause(space: Workspace) -> Workspace:
-    return space.replace(playing=False)
-
-
 def toggle(space: Workspace) -> Workspace:
     if space.playing:
-        return pause(space)
+        return space.replace(playing=False)
     return (space.looking(m=0) if space.scene.m == MAX_COUNT else space).replace(playing=True)
 
 
@@ -29,7 +25,7 @@ def shift_speed(space: Workspace, steps: int) -> Workspace:
 
 
 def go_to(space: Workspace, m: float) -> Workspace:
-    return pause(space).looking(m=m)
+    return space.replace(playing=False).looking(m=m)
 
 
 def step(space: Workspace, samples: int) -> Workspace:
@@ -68,6 +64,6 @@ def open_bar(space: Workspace, many: Trials, error: float) -> Workspace:
     filled = np.unique(bars)
     gaps = np.maximum(edges[filled] - error, error - edges[filled + 1])
     if gaps.min() > edges[-1] / 40:
-        return pause(space)
+        return space.replace(playing=False)
     runs = np.flatnonzero(bars == filled[gaps.argmin()])
-    return pause(space).looking(run=next_of(runs, space.scene.run), m=many.scene.m)
+    return space.replace(playing=False).looking(run=next_of(runs, space.scene.run), m=many.scene.m)

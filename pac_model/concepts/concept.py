@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.random import Generator
 
 from ..arrays import Flags, Floats
 from ..limits import InputError, choose
@@ -102,9 +103,7 @@ class ConceptClass(ABC):
         """The one hypothesis that these boxes (2, dims, pieces) make up."""
 
     @abstractmethod
-    def random_target(
-        self, like: Shape, points: Floats, domain: Box, rng: np.random.Generator
-    ) -> Shape:
+    def random_target(self, like: Shape, points: Floats, domain: Box, rng: Generator) -> Shape:
         """A target that holds a fair share of these points."""
 
     @abstractmethod
@@ -117,11 +116,11 @@ def box_in(target: Any, domain: Box, noun: str) -> Box:
     if not isinstance(target, Box) or target.dims != domain.dims:
         raise InputError(f"target must have {domain.dims} ranges for a {noun}")
     if not domain.covers(target.plain()):
-        raise InputError(f"target must lie in the domain, {domain.named()}")
+        raise InputError(f"target must lie in the domain, {domain}")
     return target.plain()
 
 
-def random_box(points: Floats, domain: Box, rng: np.random.Generator) -> Box:
+def random_box(points: Floats, domain: Box, rng: Generator) -> Box:
     """A box around the middle of these points."""
     ends = [np.quantile(v, [rng.uniform(0.05, 0.35), rng.uniform(0.65, 0.95)]) for v in points]
     jitter = rng.uniform(0, 0.06, (len(ends), 2)) * [-1, 1] * np.array(domain.size)[:, None]

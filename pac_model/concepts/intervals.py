@@ -8,6 +8,7 @@ from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from ..arrays import Flags, Floats, Point, frozen
 from ..limits import TIE, InputError, check_count
@@ -104,12 +105,8 @@ class Intervals(Shape):
         lo, hi = gaps[np.diff(gaps).argmax()]
         if self.pieces == MOST or hi - lo < (end - start) / 500:
             return None
-        return Intervals.of(
-            [
-                *self.ranges,
-                [tidy([x], (end - start,))[0] for x in lo + (hi - lo) * np.array([0.3, 0.7])],
-            ]
-        )
+        new = tidy(lo + (hi - lo) * np.array([0.3, 0.7]), (end - start,) * 2)
+        return Intervals.of([*self.ranges, new])
 
     def without_piece(self, piece: int) -> Intervals | None:
         rest = self.ranges[:piece] + self.ranges[piece + 1 :]
@@ -221,9 +218,7 @@ class IntervalUnions(ConceptClass):
     def from_boxes(self, boxes: Floats) -> Intervals | None:
         return _from_boxes(boxes)
 
-    def random_target(
-        self, like: Shape, points: Floats, domain: Box, rng: np.random.Generator
-    ) -> Intervals:
+    def random_target(self, like: Shape, points: Floats, domain: Box, rng: Generator) -> Intervals:
         shares = rng.uniform(1, 3, 2 * like.pieces + 1).cumsum()
         ends = np.quantile(points[0], shares[:-1] / shares[-1])
         ends += rng.uniform(-1, 1, len(ends)) * domain.size[0] / (30 * like.pieces)

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from ..arrays import Flags, Floats
 from ..limits import TIE
@@ -54,7 +55,7 @@ def _exact_failure(problem: Problem) -> Chances | None:
     if mass <= problem.epsilon + TIE:
         return lambda first, last: np.zeros(last - first + 1)
     parts = [part for part in problem.density.parts if part.mass(inside)[0] > 0]
-    if len(parts) > 1 or not parts[0].independent:
+    if len(parts) > 1 or not parts[0].independent():
         return None
     weights = _failure_weights(mass, problem.epsilon)
 
@@ -130,9 +131,7 @@ class Rectangles(ConceptClass):
     def from_boxes(self, boxes: Floats) -> Box | None:
         return Box.first(boxes)
 
-    def random_target(
-        self, like: Shape, points: Floats, domain: Box, rng: np.random.Generator
-    ) -> Box:
+    def random_target(self, like: Shape, points: Floats, domain: Box, rng: Generator) -> Box:
         return random_box(points, domain, rng)
 
     def first_guess(self, like: Shape, domain: Box) -> Box:

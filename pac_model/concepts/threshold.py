@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from ..arrays import Flags, Floats
 from ..limits import TIE, InputError
@@ -95,9 +96,7 @@ class Thresholds(ConceptClass):
     def from_boxes(self, boxes: Floats) -> Box | None:
         return Ray.first(boxes)
 
-    def random_target(
-        self, like: Shape, points: Floats, domain: Box, rng: np.random.Generator
-    ) -> Ray:
+    def random_target(self, like: Shape, points: Floats, domain: Box, rng: Generator) -> Ray:
         return Ray(random_box(points, domain, rng).at(rng.random()), domain.hi)
 
     def first_guess(self, like: Shape, domain: Box) -> Ray:

@@ -17,8 +17,7 @@ from .part import Part, Placer, check_finite, check_width, cumulate, pick
 def _overlap(edges: Floats, lo: Any, hi: Any) -> Floats:
     """The share of each cell (columns) that lies in each range (rows)."""
     clipped = np.clip(edges, np.reshape(lo, (-1, 1)), np.reshape(hi, (-1, 1)))
-    shares: Floats = np.diff(clipped) / np.diff(edges)
-    return shares
+    return np.asarray(np.diff(clipped) / np.diff(edges))
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,6 @@ class Uniform(Part):
     def keys(self) -> dict[str, Any]:
         return self.box.named()
 
-    @property
     def independent(self) -> bool:
         return True
 

@@ -20,8 +20,7 @@ def _truncated(a: Any, b: Any, u: Floats) -> Floats:
     """The inverse CDF of a standard normal cut to [a, b], taken from the accurate tail."""
     sign = np.where(a + b > 0, -1.0, 1.0)
     start, end = ndtr(sign * a), ndtr(sign * b)
-    z: Floats = np.clip(sign * ndtri(np.clip(start + u * (end - start), 0, 1)), a, b)
-    return z
+    return np.asarray(np.clip(sign * ndtri(np.clip(start + u * (end - start), 0, 1)), a, b))
 
 
 def _joint_cdf(h: Floats, k: Floats, rho: float) -> Floats:
@@ -29,8 +28,7 @@ def _joint_cdf(h: Floats, k: Floats, rho: float) -> Floats:
     h, k = (np.where(np.abs(z) < 1e-100, 1e-100, z) for z in (h, k))
     root = math.sqrt((1 - rho) * (1 + rho))
     wedges = owens_t(h, (k - rho * h) / (h * root)) + owens_t(k, (h - rho * k) / (k * root))
-    cdf: Floats = (ndtr(h) + ndtr(k) - (h * k < 0)) / 2 - wedges
-    return cdf
+    return np.asarray((ndtr(h) + ndtr(k) - (h * k < 0)) / 2 - wedges)
 
 
 @dataclass(frozen=True)
@@ -99,8 +97,7 @@ class Gaussian(Part):
         x, y = ((edges[i][1:] - steps[i] / 2 - self.mean[i]) / sd[i] for i in range(2))
         squares = x[:, None] ** 2 + (y - rho * x[:, None]) ** 2 / (1 - rho**2)
         scale = np.prod(steps / sd) / (2 * math.pi * math.sqrt(1 - rho**2))
-        cells: Floats = np.exp(-np.minimum(squares, 200) / 2) * scale
-        return cells
+        return np.asarray(np.exp(-np.minimum(squares, 200) / 2) * scale)
 
     def knots(self) -> Floats:
         return self.mean[0] + self.sd[0] * np.linspace(-7, 7, 8001)
@@ -109,7 +106,6 @@ class Gaussian(Part):
         tilt = {"correlation": float(self.correlation)} if self.correlation else {}
         return {"mean": plain(self.mean), "sd": plain(self.sd), **tilt}
 
-    @property
     def independent(self) -> bool:
         return not self.correlation
 
@@ -128,8 +124,7 @@ def _marginal(lo: Floats, hi: Floats, rho: float, root: float) -> Placer:
     def height(x: Floats) -> Floats:
         a, b = (lo[1] - rho * x) / root, (hi[1] - rho * x) / root
         sign = np.where(a + b > 0, -1.0, 1.0)
-        value: Floats = np.exp(-x * x / 2) * np.abs(ndtr(sign * b) - ndtr(sign * a)) + 1e-150
-        return value
+        return np.asarray(np.exp(-x * x / 2) * np.abs(ndtr(sign * b) - ndtr(sign * a)) + 1e-150)
 
     widths, heights = np.diff(knots), height(knots)
     left, right = heights[:-1], heights[1:]
@@ -140,7 +135,6 @@ def _marginal(lo: Floats, hi: Floats, rho: float, root: float) -> Placer:
         index, share = pick(cdf, u)
         tilt = slope[index]
         below = 1 - tilt + np.sqrt(np.maximum((1 - tilt) ** 2 + 4 * tilt * share, 0))
-        x: Floats = knots[index] + widths[index] * 2 * share / np.maximum(below, 1e-300)
-        return x
+        return np.asarray(knots[index] + widths[index] * 2 * share / np.maximum(below, 1e-300))
 
     return place

@@ -58,7 +58,6 @@ class Part(Value, ABC):
         """The places and masses of the point masses."""
         return None
 
-    @property
     def independent(self) -> bool:
         """Whether x and y are continuous and independent."""
         return False
@@ -92,8 +91,7 @@ def pick(cumulative: Floats, u: Floats) -> tuple[Any, Floats]:
 def cumulate(weights: Floats) -> Floats:
     """The CDF of these weights, from exactly 0 to exactly 1."""
     total = np.concatenate([[0.0], np.cumsum(weights)])
-    result: Floats = total / total[-1]
-    return result
+    return np.asarray(total / total[-1])
 
 
 def merged(at: Floats, masses: Floats) -> tuple[Floats, Floats]:

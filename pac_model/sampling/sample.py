@@ -1,7 +1,5 @@
 """The points and labels of one run."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import islice

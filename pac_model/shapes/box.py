@@ -71,6 +71,9 @@ class Box(Shape):
     def named(self) -> dict[str, list[float]]:
         return {name: list(map(float, ends)) for name, ends in zip(AXES, self.ranges, strict=False)}
 
+    def __str__(self) -> str:
+        return ", ".join(f"{name} = {ends}" for name, ends in self.named().items())
+
     def contains(self, points: Floats) -> Flags:
         inside = np.ones(points.shape[1], dtype=bool)
         for values, (lo, hi) in zip(points, self.ranges, strict=True):
@@ -113,9 +116,7 @@ class Box(Shape):
             ranges.append((max(lo + step, start), min(hi + step, end)))
         return Box.of(*ranges)
 
-    @property
-    def boxes(self) -> Floats:
-        return self.array
+    boxes = array
 
     def masses(self, density: Measure, boxes: Floats) -> Floats:
         return density.masses(meet(boxes, self.array))

@@ -45,16 +45,17 @@ def _view(column: Floats, middle: tuple[float, ...], whole: Range) -> Range:
     return max(start, whole[0]), min(end, whole[1])
 
 
-def scene_of_rows(values: Floats, names: list[str]) -> Scene:
-    """A scene whose density is the rows of a table, with a target around the middle of them."""
+def scene_of_rows(values: Floats, names: list[str], concept: str = "") -> Scene:
+    """A scene of a table's rows, with a target around their middle. One column takes `concept`."""
+    concept = "rectangle" if len(values) == 2 else concept or "threshold"
     domain = Box.of(*(_padded(float(c.min()), float(c.max()), c.min()) for c in values))
     middles = list(map(_middle, values))
     view = Box.of(*map(_view, values, middles, domain.ranges))
     low, cut, high = (domain.clamp(corner) for corner in zip(*middles, strict=True))
     return Scene(
-        "rectangle" if len(values) == 2 else "threshold",
+        concept,
         domain,
-        Box(low, high) if len(values) == 2 else Box(cut, domain.hi),
+        Box(cut, domain.hi) if concept == "threshold" else Box(low, high),
         density=(Points.of(values, from_table=True),),
         x_label=names[0],
         y_label=names[1] if len(names) == 2 else "",

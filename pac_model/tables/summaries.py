@@ -92,14 +92,11 @@ def borne_out(body: Rows, values: Floats) -> list[int]:
             rest = filled[place + 1 :]
             starts = [body[each][0] for each in filled[place:]]
             sure = len(values) > 1 or pattern == _MEAN or not rest
-            sure = sure or _names_statistic(body[rest[0]])
+            names = "|".join(_STATISTICS)
+            sure = sure or any(re.fullmatch(names, bare(c)[:80], re.I) for c in body[rest[0]])
             if sure and len(set(starts)) == len(starts):
                 return found + filled[place:]
     return found
-
-
-def _names_statistic(row: Sequence[Cell]) -> bool:
-    return any(re.fullmatch("|".join(_STATISTICS), bare(cell)[:80], re.IGNORECASE) for cell in row)
 
 
 def _subtotals(body: Rows, values: Floats, columns: set[int]) -> list[int]:

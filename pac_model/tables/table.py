@@ -1,7 +1,5 @@
 """Where the header of a table is, and where its rows begin."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass

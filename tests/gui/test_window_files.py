@@ -145,6 +145,13 @@ def test_pasting_a_table(window):
     assert window.space.sheet.unsaved
 
 
+def test_one_pasted_column_stays_in_the_class_on_show(window):
+    QApplication.clipboard().setText("kg\n" + "\n".join(map(str, range(101))))
+    press(window, "Alt+3", "Ctrl+V")
+    window.findChild(TableDialog).accept()
+    assert (window.scene.concept, window.scene.target.ranges) == ("intervals", ((15, 85),))
+
+
 def test_copy(window):
     press(window, "Ctrl+C")
     assert QApplication.clipboard().image().width() == 1800

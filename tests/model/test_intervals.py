@@ -7,7 +7,19 @@ import pytest
 from hypothesis import given
 from pytest import approx
 
-from pac_model import Box, InputError, Points, Run, Scene, bound, curve, dumps, loads, trials
+from pac_model import (
+    Box,
+    InputError,
+    Points,
+    Run,
+    Scene,
+    Uniform,
+    bound,
+    curve,
+    dumps,
+    loads,
+    trials,
+)
 from pac_model.error import split_errors
 from pac_model.guarantee import guarantee, probabilities
 from tests.scenes import LINE, SQUARE, random_scene, seeds
@@ -118,3 +130,15 @@ def test_files():
 def test_what_is_refused(change, complaint):
     with pytest.raises(InputError, match=complaint):
         intervals(THREE).replace(**change)
+
+
+@pytest.mark.parametrize("k", [2, 10, 100])
+def test_samples_needed_does_not_depend_on_a_k_that_changes_no_fit(k):
+    assert abs(curve(intervals([(0.2, 0.7)], epsilon=0.2, k=k)).needed - 22) <= 3
+
+
+def test_no_recovery_is_promised_where_flips_beside_an_empty_stretch_keep_misleading():
+    density = Uniform(Box.of((0, 0.2))), Uniform(Box.of((0.6, 1)))
+    scene = intervals([(0, 0.7), (0.85, 1)], density=density, noise_positive=0.2, m=2000)
+    assert trials(scene, 200).failures > 40
+    assert "recovers" not in guarantee(scene).reason

@@ -11,7 +11,6 @@ from .stage import LAYER_NAMES
 
 class IntervalsStage(LineStage):
     piece_name = "interval"
-    guess_top = C_TOP + 0.05  # clear of the target's bar
     field_names = ("Left end of the selected interval", "Right end of the selected interval")
     layer_names: ClassVar = {
         name: "ε/2 strips T" if name == "strips" else words

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from pac_model.arrays import Floats
-from pac_model.scene import Scene
 from pac_model.shapes import Box, Shape
 
 from .. import density
@@ -16,6 +15,7 @@ from .stage import Stage
 BOTTOM, LANE, TOP = -0.44, -0.11, 1.47
 C_TOP, H_TOP = 1.2, 1.08
 IN_ONE_ROW = 10
+Stretches = Iterable[Iterable[float]]
 
 
 @lru_cache(maxsize=2)
@@ -36,12 +36,6 @@ def posts(role: str, shape: Shape | None, top: float) -> Line:
 
 
 class LineStage(Stage):
-    guess_top = C_TOP
-
-    @staticmethod
-    def view_of(scene: Scene) -> Box:
-        return LineStage.extent(scene.view or scene.domain)
-
     @staticmethod
     def on_plane(points: Floats) -> tuple[Floats, Floats]:
         count = points.shape[1]
@@ -79,14 +73,12 @@ class LineStage(Stage):
         return [cls.extent(Box.of(piece)).outline()[0] for piece in ends(shape)]
 
     @classmethod
-    def guess(cls, shape: Shape) -> tuple[Mark, Label]:
-        x, top = ends(shape)[0][0], cls.guess_top
-        label = Label("guess", "your guess", [(x, top, -1, 0), (x, top, 1, 0)], 1.1)
-        return posts("guess", shape, top), label
+    def guess(cls, shape: Shape, *, revealed: bool) -> tuple[Mark, Label]:
+        (a, b), top = ends(shape)[0], C_TOP + 0.05 * revealed  # clear of the target's bar
+        spots = [(a, top, -1, 0), (a, top, 1, 0)] if b == np.inf else [((a + b) / 2, top, 0, 1)]
+        return posts("guess", shape, top), Label("guess", "your guess", spots, 1.1)
 
-    def shade(
-        self, role: str, stretches: Iterable[Iterable[float]], which: int = 0
-    ) -> list[Floats]:
+    def shade(self, role: str, stretches: Stretches, which: int = 0) -> list[Floats]:
         """The area under a curve. Point masses have no area, so they get a low band instead."""
         curve = self._curves[which]
         least = 0.0 if curve[1].any() else 0.14

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from pac_model.arrays import Floats
-from pac_model.scene import Scene
-from pac_model.shapes import Box, Shape
+from pac_model.shapes import Shape
 
 from .. import density
 from ..marks import Axis, Label, Mark, Region
@@ -12,18 +10,6 @@ from .stage import Stage
 
 
 class PlaneStage(Stage):
-    @staticmethod
-    def view_of(scene: Scene) -> Box:
-        return scene.view or scene.domain
-
-    @staticmethod
-    def on_plane(points: Floats) -> tuple[Floats, Floats]:
-        return points[0], points[1]
-
-    @staticmethod
-    def extent(box: Box) -> Box:
-        return box
-
     def backdrop(self) -> tuple[Mark, ...]:
         return density.plane(self.scene.mixture, self.scene.test_mixture, self.view)
 
@@ -31,16 +17,8 @@ class PlaneStage(Stage):
         width, height = self.scene.domain.size
         return Axis(self.scene.y_label), 1.0 if width == height else 0.8
 
-    @staticmethod
-    def on_handles(points: Floats) -> Floats:
-        return points
-
     @classmethod
-    def rings(cls, shape: Shape) -> list[Floats]:
-        return shape.outline()
-
-    @classmethod
-    def guess(cls, shape: Shape) -> tuple[Mark, Label]:
+    def guess(cls, shape: Shape, *, revealed: bool) -> tuple[Mark, Label]:
         x, y = np.hstack(shape.outline()).min(axis=1)
         label = Label("guess", "your guess", [(x, y, 1, -1), (x, y, 1, 1)], 1.1)
         return Region("guess", shape.outline()), label

@@ -62,33 +62,32 @@ class Stage(ABC):
         self.labels: list[Label] = []
 
     @staticmethod
-    @abstractmethod
-    def view_of(scene: Scene) -> Box:
-        """The part of the plane that is drawn."""
-
-    @staticmethod
-    @abstractmethod
-    def on_plane(points: Floats) -> tuple[Floats, Floats]:
-        """Where the first so many samples are drawn."""
-
-    @staticmethod
-    @abstractmethod
     def extent(box: Box) -> Box:
         """The part of the plane that stands for a box of the domain."""
+        return box
+
+    @classmethod
+    def view_of(cls, scene: Scene) -> Box:
+        return cls.extent(scene.view or scene.domain)
 
     @staticmethod
-    @abstractmethod
+    def on_plane(points: Floats) -> tuple[Floats, Floats]:
+        """Where the first so many samples are drawn."""
+        return points[0], points[1]
+
+    @staticmethod
     def on_handles(points: Floats) -> Floats:
         """Where the handles of a shape are drawn."""
+        return points
 
     @classmethod
-    @abstractmethod
     def rings(cls, shape: Shape) -> list[Floats]:
         """Around the part of the plane that stands for a shape."""
+        return shape.outline()
 
     @classmethod
     @abstractmethod
-    def guess(cls, shape: Shape) -> tuple[Mark, Label]:
+    def guess(cls, shape: Shape, *, revealed: bool) -> tuple[Mark, Label]:
         """A student's guess at the target."""
 
     @abstractmethod

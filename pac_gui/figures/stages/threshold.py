@@ -21,11 +21,10 @@ class ThresholdStage(LineStage):
         "runs": "h of 100 runs",
     }
 
-    def _post(
-        self, role: str, text: str, x: float, top: float, lean: int, size: float = 1.5
-    ) -> None:
+    def _post(self, role: str, text: str, x: float, top: float, lean: int) -> None:
         self.marks.append(segment(role, x, 2 * LANE, x, top))
         spots = [(x, top, 0, 1), (x, top, lean, 0), (x, top, lean, -1), (x, top, -lean, 0)]
+        size = 1.5 if text.startswith("$") else 1
         self.labels.append(Label(role, text, spots[role != "target" :], size))
 
     def _nearest(self) -> tuple[float, float]:
@@ -74,8 +73,8 @@ class ThresholdStage(LineStage):
 
     def draw_extremes(self) -> None:
         negative, positive = self._nearest()
-        self._post("hypothesis", "tightest", positive, 0.9, 1, size=1)
-        self._post("loosest", "loosest", negative, 0.9, -1, size=1)
+        self._post("hypothesis", "tightest", positive, 0.9, 1)
+        self._post("loosest", "loosest", negative, 0.9, -1)
 
     def draw_disagreement(self) -> None:
         negative, positive = self._nearest()

@@ -21,11 +21,12 @@ Taker = Callable[[Scene, str], None]
 
 
 class TableDialog(QDialog):
-    def __init__(self, parent: QWidget, name: str, read: Reader, dims: int, take: Taker) -> None:
+    def __init__(self, parent: QWidget, name: str, read: Reader, like: Scene, take: Taker) -> None:
         table = read(None, None)  # first, so that a refusal leaves no dialog behind
         super().__init__(parent)
         small.transient(self, f"Import {name}")
-        self._table, self._read, self._dims, self._take = table, read, dims, take
+        self._table, self._read, self._dims, self._take = table, read, like.domain.dims, take
+        self._on_line = like.concept if self._dims == 1 else "threshold"
         self._columns: Columns | None = None
         self.across = named(QComboBox(), "Column for the x axis")
         self.up = named(QComboBox(), "Column for the y axis")
@@ -95,7 +96,7 @@ class TableDialog(QDialog):
         self.across.clear()
         self.up.clear()
         self.across.addItems(names)
-        self.up.addItems(["none: a threshold", *names])
+        self.up.addItems([f"none: {self._on_line}", *names])
         self.across.setCurrentIndex(likely[0])
         self.up.setCurrentIndex(likely[1] + 1 if len(likely) > 1 and self._dims == 2 else 0)
         self.read()
@@ -120,7 +121,7 @@ class TableDialog(QDialog):
     def accept(self) -> None:
         assert self._columns
         try:
-            scene = tables.scene_of_rows(self._columns.values, self._columns.names)
+            scene = tables.scene_of_rows(self._columns.values, self._columns.names, self._on_line)
         except InputError as error:
             self._found(None, str(error))
             return

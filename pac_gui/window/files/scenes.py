@@ -126,8 +126,7 @@ class Files(QObject):
                 self._session.told.emit(report)
 
         name = path.name if path else "the pasted table"
-        dims = self._session.workspace.scene.domain.dims
-        TableDialog(self._parent, name, read, dims, take).open()
+        TableDialog(self._parent, name, read, self._session.workspace.scene, take).open()
 
     def save(self, key: str) -> bool:
         path = self._session.workspace.sheet_at(key).path

@@ -15,7 +15,7 @@ STOPS = [stop for n in (-4, -3, -2) for d in _DIGITS if (stop := round(d * 10.0*
 class ChanceControl:
     def __init__(self, session: Session, name: str, title: str) -> None:
         self._name, self._title = name, title
-        self.field = NumberField(title, lambda value: session.edit(**{name: value}))
+        self.field = NumberField(title, session.setter(name))
         self.slider = Slider(title)
         self.slider.setRange(0, len(STOPS) - 1)
         self.slider.moved.connect(lambda at, gesture: session.edit(gesture, **{name: STOPS[at]}))

@@ -25,7 +25,8 @@ def _details(facts: Facts) -> str:
     run, scene = facts.run, facts.run.scene
     stage = stage_of(scene.concept)
     lines = [f"Mistakes on the sample: {run.mistakes:,} of {run.size:,}."]
-    unfit = f"No {scene.concept_class.noun} fits"  # every learner is consistent wherever it can be
+    concept = scene.concept_class  # every learner is consistent wherever it can be
+    unfit = f"No hypothesis with k = {concept.k} fits" if concept.k else f"No {concept.noun} fits"
     if scene.shifted:
         lines[0] = f"{unfit}: {run.mistakes:,} of {run.size:,} wrong." if run.mistakes else lines[0]
         lines.append(f"Error under the training density: {share(run.training_error)}.")

@@ -41,8 +41,7 @@ class Sidebar(QScrollArea):
         self.thumbnails = [self._thumbnail_button() for _ in range(6)]
         self.learner = named(QComboBox(), "Learner")
         self.learner.activated.connect(lambda: session.edit(learner=self.learner.currentData()))
-        choose_k = session.taking(editing.choose_k)
-        self.k = NumberField("k, the most pieces in a hypothesis", choose_k, whole=True)
+        self.k = NumberField("The most pieces, k", session.setter("k"), whole=True)
         self._k_name = text()
         self._k_row = holding(row(self._k_name, None, self.k))
         self.target = [
@@ -50,7 +49,7 @@ class Sidebar(QScrollArea):
         ]
         self._captions, self._dashes = [text(), text()], [text("to", muted=True) for _ in range(2)]
         self.noise = {
-            name: NumberField(f"Chance that a {name} label flips", partial(self._type_noise, name))
+            name: NumberField(f"Chance that a {name} label flips", session.setter(f"noise_{name}"))
             for name in ("positive", "negative")
         }
         self.setObjectName("sidebar")
@@ -74,17 +73,14 @@ class Sidebar(QScrollArea):
                 target.addWidget(widget, axis, at)
         target.setSpacing(4)
         tools = (
-            button(actions["shape"]),
-            button(actions["paint"]),
+            *map(button, (actions["shape"], actions["paint"])),
             button(actions["import"], "Data…"),
         )
         more = column(*(self._check(n) for n in LAYER_NAMES if n not in DEFAULT_LAYERS), spacing=0)
         for field in (*self.noise.values(), self.k):
             field.setFixedWidth(62)
-        place, clear = (
-            button(actions["place"], "Place by hand"),
-            button(actions["unplace"], "Clear"),
-        )
+        place = button(actions["place"], "Place by hand")
+        clear = button(actions["unplace"], "Clear")
         broken = column(
             row(text("Flip + with chance"), None, self.noise["positive"]),
             row(text("Flip − with chance"), None, self.noise["negative"]),
@@ -135,9 +131,6 @@ class Sidebar(QScrollArea):
 
     def _type_target(self, row: int, column: int, value: float) -> None:
         self._session.apply(lambda space: editing.type_target(space, row, column, value))
-
-    def _type_noise(self, name: str, value: float) -> None:
-        self._session.edit(**{f"noise_{name}": value})
 
     def _is_new(self, part: str, key: object) -> bool:
         """Whether a part that is slow to draw needs drawing again."""

@@ -47,7 +47,8 @@ class StageView(FigureView):
         """Returns what is shown, without the handles."""
         tool, marks, labels = tool_of(space), [*figure.marks], [*figure.labels]
         if space.guessing:
-            mark, label = stage_of(space.scene.concept).guess(space.guessing.guess)
+            stage = stage_of(space.scene.concept)
+            mark, label = stage.guess(space.guessing.guess, revealed=not space.hiding)
             marks, labels = [*marks, mark], [*labels, label]
         figure = replace(figure, marks=marks, labels=labels + tool.labels(space))
         # On a slide, the target shows its handles only under the pointer.

@@ -6,13 +6,8 @@ from .pens import PaintTool, PlaceTool
 from .shapes import ShapeTool
 from .tool import Tool
 
-TOOLS: dict[str, Tool] = {
-    "target": ShapeTool(),
-    "shape": PartsTool(),
-    "paint": PaintTool(),
-    "erase": PaintTool(),
-    "place": PlaceTool(),
-}
+TOOLS: dict[str, Tool] = {"target": ShapeTool(), "shape": PartsTool(), "place": PlaceTool()}
+TOOLS["paint"] = TOOLS["erase"] = PaintTool()
 
 
 def tool_of(space: Workspace) -> Tool:

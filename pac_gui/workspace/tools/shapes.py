@@ -24,9 +24,7 @@ def _put(space: Workspace, shape: Shape, gesture: object = None) -> Workspace:
     return space.with_scene(space.scene.with_truth(shape), gesture)
 
 
-def _put_piece(
-    space: Workspace, old: Shape, new: Shape, piece: int, gesture: object = None
-) -> Workspace:
+def _put_piece(space: Workspace, old: Shape, new: Shape, piece: int, gesture: object) -> Workspace:
     """The piece that has changed is selected, wherever it now comes in the order."""
     if new.pieces > 1:
         known = {old.handles(each).tobytes() for each in range(old.pieces)}
@@ -44,7 +42,7 @@ def add_piece(space: Workspace) -> Workspace:
     shape = held_shape(space)
     if not (shape and (more := shape.with_piece(space.scene.view or space.scene.domain))):
         raise InputError(f"there is no room for another {stage_of(space.scene.concept).piece_name}")
-    return _put_piece(space, shape, more, 0).replace(hold=None)
+    return _put_piece(space, shape, more, 0, None).replace(hold=None)
 
 
 class ShapeTool(Tool):
@@ -66,7 +64,7 @@ class ShapeTool(Tool):
             return []
         stage, role = stage_of(space.scene.concept), "grip" if space.guessing else "handle"
         chosen = space.selected % shape.pieces if shape.pieces > 1 and stage.piece_name else None
-        roles = ("chosen handle" if piece == chosen else role for piece in range(shape.pieces))
+        roles = (f"chosen {role}" if piece == chosen else role for piece in range(shape.pieces))
         return [Dots(own, stage.on_handles(shape.handles(n))) for n, own in enumerate(roles)]
 
     def hold(self, space: Workspace, point: Point, lens: Lens) -> Hold | None:
@@ -84,7 +82,7 @@ class ShapeTool(Tool):
             return space
         piece = space.selected % shape.pieces
         new = nudged(shape, piece, by, space.scene.domain, lens, resize=resize)
-        return _put_piece(space, shape, new, piece)
+        return _put_piece(space, shape, new, piece, None)
 
     def can_remove(self, space: Workspace) -> bool:
         return has_pieces(space)

@@ -28,9 +28,6 @@ class Lens(NamedTuple):
         view = stage_of(space.scene.concept).view_of(space.scene)
         return Lens(view, tuple(span / 50 for span in view.size))
 
-    def step(self, dx: int, dy: int) -> Point:
-        return dx * NUDGE * self.view.size[0], dy * NUDGE * self.view.size[1]
-
     def gaps(self, points: Floats, pointer: Point) -> Floats:
         """How many reaches each point is from the pointer."""
         at, reach = (np.array(each[: len(points)])[:, None] for each in (pointer, self.reach))
