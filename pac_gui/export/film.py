@@ -15,7 +15,7 @@ from pac_model.many_runs import Replay
 from pac_model.work import Progress, finish
 
 from ..figures import build, layout
-from ..figures.marks import Figure, Label
+from ..figures.marks import Figure, Label, corners
 from ..figures.theme import Theme
 from . import encode
 from .canvas import Page
@@ -40,8 +40,8 @@ def _figures(scene: Scene, options: Options, ms: list[int]) -> Iterator[Figure]:
             finish(replay.at(run.scene))
         figure = build.figure(name, run, replay.latest, failure)
         assert figure
-        corner = (0, 1, 1, -1) if name == "stage" else (1, 0.6, -1, 0)
-        counter = Label("note", f"m = {m:,}", [(*figure.view.at(*corner[:2]), *corner[2:])])
+        spots = corners(figure.view, 0) if name == "stage" else [(*figure.view.at(1, 0.6), -1, 0)]
+        counter = Label("note", f"m = {m:,}", spots)
         yield replace(figure, title=scene.title, labels=[*figure.labels, counter])
 
 

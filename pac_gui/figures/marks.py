@@ -111,6 +111,11 @@ def segment(role: str, x0: float, y0: float, x1: float, y1: float) -> Line:
     return Line(role, [np.array([[x0, x1], [y0, y1]], dtype=float)])
 
 
+def corners(view: Box, side: int) -> list[Spot]:
+    """Inside the top, then the bottom, of the left side (0) or the right (1)."""
+    return [(*view.at(side, y), 1 - 2 * side, 1 - 2 * y) for y in (1, 0)]
+
+
 def marker_scale(count: int) -> float:
     """Samples shrink as they crowd."""
     return float(np.clip((60 / max(count, 1)) ** 0.22, 0.42, 1.0))

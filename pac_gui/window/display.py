@@ -8,9 +8,7 @@ from pathlib import Path
 
 from pac_model.limits import InputError
 
-ADVICE = (
-    "On Debian or Ubuntu, `make system` in a checkout installs all that Qt needs; see the README."
-)
+ADVICE = "On Debian or Ubuntu, `make system` in a checkout installs what Qt needs; see the README."
 
 
 def require_display() -> None:

@@ -66,9 +66,7 @@ class Thresholds(ConceptClass):
     learners = (
         _learner("midpoint", lambda low, high, start: (np.maximum(low, start) + high) / 2, *SIDES),
         _learner("tightest", lambda low, high, start: high, ABOVE),
-        _learner(
-            "loosest", lambda low, _, start: np.maximum(np.nextafter(low, np.inf), start), BELOW
-        ),
+        _learner("loosest", lambda low, _, start: np.nextafter(low, np.inf).clip(start), BELOW),
     )
 
     def rooms(self, target: Box, domain: Box) -> Rooms:

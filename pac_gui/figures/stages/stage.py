@@ -14,7 +14,7 @@ from pac_model.shapes import Box, Shape
 from pac_model.theory.strips import Strip
 
 from .. import density
-from ..marks import Axis, Dots, Figure, Label, Mark, Samples, marker_scale
+from ..marks import Axis, Dots, Figure, Label, Mark, Samples, corners, marker_scale
 from ..text import number, percent, place, plural, share, verdict
 
 FEW = 80  # up to this many, names step aside for samples
@@ -129,8 +129,7 @@ class Stage(ABC):
         drawn = scene.view and scene.layers & {"density", "rows"}
         if drawn and (count := density.rows_outside(scene.mixture, scene.view)):
             words = f"{plural(count, 'row')} outside this view"
-            spots = [(*self.view.at(1, 1), -1, -1), (*self.view.at(1, 0), -1, 1)]
-            self.labels.append(Label("note", words, spots, 0.9))
+            self.labels.append(Label("note", words, corners(self.view, 1), 0.9))
 
     def draw_samples(self) -> None:
         run, scene = self.run, self.scene
@@ -155,7 +154,7 @@ class Stage(ABC):
         plane = np.array(self.on_plane(points))
         self.marks += [Dots("test right", plane[:, ~wrong]), Dots("test wrong", plane[:, wrong])]
         text = f"{percent(wrong.mean())} wrong; exact error {percent(self.run.error)}"
-        self.labels.append(Label("test wrong", text, [(*self.view.at(1, 1), -1, -1)]))
+        self.labels.append(Label("test wrong", text, corners(self.view, 1)))
 
     def strip_style(self, index: int) -> tuple[str, str]:
         """A strip's role and label: unticked wherever the strip proof does not apply."""
