@@ -6,7 +6,7 @@ import numpy as np
 
 from pac_model import Gaussian, Run, curve, load, trials
 
-from .timing import assorted, mark, median, ms
+from .timing import assorted, comb, mark, median, ms
 
 UNIFORM = load("uniform")
 TILTED = UNIFORM.replace(density=(Gaussian((0.45, 0.55), (0.2, 0.15), 0.6),))
@@ -29,6 +29,17 @@ def numpy_script(tilted, m, runs):
         away = 10.0 * ~((x >= 0.2) & (x <= 0.8) & (y >= 0.25) & (y <= 0.75))
         boxes.append([ends for v in (x, y) for ends in ((v + away).min(1), (v - away).max(1))])
     return np.hstack(boxes)
+
+
+def intervals_script(ends, m, runs):
+    """Tightest unions on a uniform line, a run at a time. It computes no errors."""
+    rng, fits = np.random.default_rng(0), []
+    for _ in range(runs):
+        x = np.sort(rng.random(m))
+        positive = np.concatenate([[0], np.searchsorted(ends, x) & 1, [0]])
+        turns = np.flatnonzero(positive[1:] != positive[:-1])
+        fits.append((x[turns[::2]], x[turns[1::2] - 1]))
+    return fits
 
 
 def against_numpy():
@@ -54,6 +65,13 @@ def against_numpy():
             lambda scene=scene: curve(scene.replace(epsilon=0.001)),
             lambda tilted=tilted: numpy_script(tilted, 17_529, 10_000),
             5,
+        )
+    for k, m, runs in ((1, 74, 10_000), (3, 100, 10_000), (3, 3371, 1000)):
+        yield compare(
+            f"{runs:,} runs, intervals, k = {k}, m = {m:,}",
+            lambda k=k, m=m, runs=runs: trials(comb(k).replace(m=m), runs),
+            lambda k=k, m=m, runs=runs: intervals_script(np.ravel(comb(k).target.ranges), m, runs),
+            2,
         )
 
 

@@ -5,7 +5,7 @@ import time
 
 import numpy as np
 
-from pac_model import Box, Cells, Gaussian, Points, load
+from pac_model import Box, Cells, Gaussian, Points, Scene, load
 
 
 def median(work, repeats=5):
@@ -30,6 +30,12 @@ def rows(count, dims=2):
     return Points.of(np.random.default_rng(5).normal(0.5, 0.17, (dims, count)).clip(0, 1))
 
 
+def comb(k):
+    """k intervals that take up half of a uniform line."""
+    ends = np.linspace(0, 1, 2 * k + 2)[1:-1].reshape(k, 2)
+    return Scene("intervals", Box.of((0, 1)), ends)
+
+
 def assorted():
     rng, plain = np.random.default_rng(3), load("rectangle")
     bells = [Gaussian(tuple(rng.random(2)), (0.07, 0.11), 0.5) for _ in range(100)]
@@ -46,4 +52,7 @@ def assorted():
         "hole": load("hole"),
         "threshold": load("tall"),
         "threshold, 30,000 rows": load("threshold").replace(density=(rows(30_000, 1),)),
+        "one interval": load("intervals"),
+        "3 intervals": comb(3),
+        "100 intervals": comb(100),
     }

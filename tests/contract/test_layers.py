@@ -10,7 +10,7 @@ from pytest import approx
 from pac_gui.figures import build
 from pac_gui.figures.marks import Dots, Heat, Line, Region, Samples
 from pac_gui.figures.stages import stage_of
-from pac_model import Run
+from pac_model import Run, Uniform
 from pac_model.concepts import CLASSES
 from tests.contract.cases import cases, with_table
 
@@ -183,3 +183,12 @@ def test_marks_lie_where_the_model_puts_them(name, layer):
 def test_the_error_region_when_the_hypothesis_is_far_off(name):
     for scene in cases(name):
         check_error(Picture(scene.replace(noise_positive=0.3, noise_negative=0.3), "error"))
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_two_densities_are_each_named_where_they_lie(name):
+    scene = next(cases(name))
+    low, high = (Uniform(scene.domain.part(*[ends] * 2)) for ends in ((0, 0.4), (0.6, 1)))
+    scene = scene.replace(density=(low,), test_density=(high,), layers={"density"})
+    at = {label.text: label.spots[0][0] for label in build.complete("stage", Run(scene)).labels}
+    assert at["training density"] <= low.box.hi[0] < high.box.lo[0] <= at["test density"]
