@@ -137,8 +137,8 @@ class Brushes:
             for ring in rings:
                 path.addPolygon(polygon(ring))
                 path.closeSubpath()
-            # Upright edges need no smoothing, and are much quicker without.
-            self.painter.setRenderHint(SMOOTH, rings[0].shape[1] > 4)
+            # Upright edges and slivers need no smoothing, and are much quicker without.
+            self.painter.setRenderHint(SMOOTH, rings[0].shape[1] > 4 and len(rings) < 20)
             self.painter.fillPath(path, _brush(style, self.theme, self.frame.em, self.ratio))
         if style.width:
             self._stroke(style, rings, closed=True)

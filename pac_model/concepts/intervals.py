@@ -52,6 +52,8 @@ class Intervals(Shape):
         return Box.of((self.ranges[0][0], self.ranges[-1][1]))
 
     def contains(self, points: Floats) -> Flags:
+        if self.pieces > 20:  # with fewer, comparing is quicker than searching
+            return self.surrounds(np.array([points, points]))
         inside = np.zeros(points.shape[1], dtype=bool)
         for lo, hi in self.ranges:
             inside |= (points[0] >= lo) & (points[0] <= hi)
@@ -74,7 +76,7 @@ class Intervals(Shape):
         return found
 
     def surrounds(self, boxes: Floats) -> Flags:
-        lo, hi = self.boxes[:, 0, self._piece_at(boxes[0, 0])]
+        lo, hi = self.boxes[:, 0].take(self._piece_at(boxes[0, 0]), axis=1)
         return np.asarray((lo <= boxes[0, 0]) & (boxes[1, 0] <= hi))
 
     def outline(self) -> list[Floats]:

@@ -13,6 +13,8 @@ from ..scene import Scene
 from ..work import Steps
 from . import streams
 
+Chunks = list[tuple[int, int]]
+
 
 class _Drawn:
     """A run's draws from one stream, extended when asked and never redrawn."""
@@ -29,8 +31,8 @@ class _Drawn:
             grown[:, : self._count] = self._values[:, : self._count]
             self._values = grown
         while self._count < m:
-            some = islice(streams.chunks(self._count, m), 32)
-            words = np.concatenate([self._stream.words(self._run, 1, *chunk) for chunk in some])
+            some = list(islice(streams.chunks(self._count, m), 32))
+            words = _words(range(self._run, self._run + 1), some, None, self._stream)
             end = self._count + len(words)
             self._values[:, self._count : end] = self._place(streams.uniform(words, dims))
             self._count = end
@@ -82,16 +84,23 @@ def observed(scene: Scene, at: Floats, start: int, end: int) -> Flags:
     return labels
 
 
+def _words(runs: range, chunks: Chunks, most: int | None, stream: streams.Stream) -> streams.Words:
+    """Several chunks of each run in turn."""
+    parts = [stream.words(runs.start, len(runs), *each).reshape(len(runs), -1) for each in chunks]
+    return np.hstack(parts)[:, :most].ravel()
+
+
 def whole_runs(scene: Scene, runs: range, m: int) -> Steps[tuple[Floats, Flags]]:
     """The points (dims, runs, size) and labels (runs, size) of consecutive runs."""
     placed, dims = scene.placed_points, scene.domain.dims
     source, flips = (streams.Stream(scene.seed, n) for n in (streams.POINTS, streams.FLIPS))
     at = [placed[:, None].repeat(len(runs), axis=1)]
     labels = [scene.truth.contains(placed)[None].repeat(len(runs), axis=0)]
-    for start, length in streams.chunks(0, m):
-        chunk = runs.start, len(runs), start, length
-        points, seen = from_words(scene, source.words(*chunk), partial(flips.words, *chunk))
-        at.append(points.reshape(dims, len(runs), -1)[:, :, : m - start])
-        labels.append(seen.reshape(len(runs), -1)[:, : m - start])
+    chunks = streams.chunks(0, m)
+    while some := list(islice(chunks, 32)):
+        words = partial(_words, runs, some, m - some[0][0])
+        points, seen = from_words(scene, words(source), partial(words, flips))
+        at.append(points.reshape(dims, len(runs), -1))
+        labels.append(seen.reshape(len(runs), -1))
         yield
     return np.concatenate(at, axis=2), np.concatenate(labels, axis=1)

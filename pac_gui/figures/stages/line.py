@@ -88,11 +88,10 @@ class LineStage(Stage):
 
     def less(self, shape: Shape | None, other: Shape | None) -> list[list[float]]:
         """The stretches of one shape that the other does not hold."""
-        start, end = self.scene.domain.ranges[0]
-        cuts = [start, *(x for piece in ends(other) for x in piece), end]
-        outside = list(zip(cuts[::2], cuts[1::2], strict=True))
-        shared = ([max(a, c), min(b, d)] for a, b in ends(shape) for c, d in outside)
-        return [[a, b] for a, b in shared if a < b]
+        cuts = np.unique(np.clip(ends(shape) + ends(other), *self.scene.domain.ranges[0]))
+        middles = (cuts[None, :-1] + cuts[None, 1:]) / 2
+        held, taken = (s.contains(middles) if s else np.False_ for s in (shape, other))
+        return [[cuts[at], cuts[at + 1]] for at in np.flatnonzero(held & ~taken)]
 
     def draw_strip(self, index: int, start: float, edge: float, lean: int) -> None:
         """A strip from the target's end to its edge, with its name on the side `lean`."""
