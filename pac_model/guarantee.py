@@ -58,12 +58,8 @@ def guarantee(scene: Scene, learner: Learner | None = None) -> Guarantee:
     chances = max(scene.visible_epsilon, 1e-305), scene.delta
     found = proof.sample_size(*chances), proof.formula(*chances)
     if not learner.cover:
-        why = (
-            "The strips cover only the tightest fit"
-            if concept.sides
-            else "No strips cover this class"
-        )
-        reason = f"{why}; this bound covers any consistent learner."
+        why = "cover only the tightest fit" if concept.sides else "do not cover this class"
+        reason = f"The strips {why}; this bound covers any consistent learner."
         return Guarantee("consistent", reason, *found)
     if scene.noisy:
         return Guarantee("noisy", "Flipped positives only slow the tightest fit down.", *found)

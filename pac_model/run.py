@@ -117,16 +117,10 @@ class Run:
     def summary(self) -> dict[str, Any]:
         """The fields of `pac-lab run --json`."""
         scene, promise = self.scene, guarantee(self.scene, self.learner)
+        wrong = "error", "training_error", "false_negative", "false_positive", "failed"
         return {
             "m": scene.m,
-            "positives": self.positives,
-            "mistakes": self.mistakes,
-            "target_mass": self.target_mass,
-            "error": self.error,
-            "training_error": self.training_error,
-            "false_negative": self.false_negative,
-            "false_positive": self.false_positive,
-            "failed": self.failed,
+            **{key: getattr(self, key) for key in ("positives", "mistakes", "target_mass", *wrong)},
             "hypothesis": scene.concept_class.write(self.hypothesis) if self.hypothesis else None,
             "sample_size": promise.sample_size,
             "guarantee": promise.reason,

@@ -35,10 +35,8 @@ def split_samples(samples: Samples, view: Box) -> list[Dots]:
     points = np.array([samples.x, samples.y])
     seen = view.contains(points)
     scale = marker_scale(int(seen.sum()))
-    return [
-        Dots("negative", points.compress(seen & ~samples.labels, axis=1), scale),
-        Dots("positive", points.compress(seen & samples.labels, axis=1), scale),
-    ]
+    kinds = {"negative": ~samples.labels, "positive": samples.labels}
+    return [Dots(role, points.compress(seen & own, axis=1), scale) for role, own in kinds.items()]
 
 
 def printed_labels(figure: Figure, frame: Frame) -> list[Placed]:

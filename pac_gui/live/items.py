@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtWidgets import QGraphicsRectItem
 
 from pac_model.arrays import Floats
 from pac_model.shapes import Box
@@ -45,23 +46,21 @@ def _around(points: Floats, frame: Frame, ems: float) -> QRectF:
     return QRectF(x0 - dx, y0 - dy, x1 - x0 + 2 * dx, y1 - y0 + 2 * dy)
 
 
-class _Item(pg.GraphicsObject):  # type: ignore[misc]
+class _Item(pg.GraphicsItem, QGraphicsRectItem):  # type: ignore[misc]
     """The view box places it, and it draws in pixels, so that pens and markers keep their size."""
 
     ratio = 1.0  # the screen's pixels to a point
 
     def __init__(self) -> None:
-        super().__init__()
-        self._bounds = QRectF()
+        QGraphicsRectItem.__init__(self)  # its rectangle gives Qt the bounds with no call to Python
+        pg.GraphicsItem.__init__(self)
+        self.setPen(Qt.PenStyle.NoPen)
         self._look: tuple[Frame, Theme] | None = None
         self._placed: tuple[object, Brushes] | None = None
 
-    def boundingRect(self) -> QRectF:
-        return self._bounds
-
     def _change(self, bounds: QRectF, frame: Frame, theme: Theme) -> None:
-        self.prepareGeometryChange()
-        self._bounds, self._look = bounds, (frame, theme)
+        self._look = frame, theme
+        self.setRect(bounds)
         self.update()
 
     def paint(self, painter: QPainter, *options: Any) -> None:

@@ -70,6 +70,8 @@ class Menus:
             self._session.show()
 
     def follow(self, space: Workspace) -> None:
+        if space.hold and self._states:  # no menu can open in the middle of a drag
+            return
         states = [(c.allowed(space), bool(c.checked and c.checked(space))) for c in COMMANDS]
         if states != self._states:
             self._states = states

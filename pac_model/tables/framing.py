@@ -52,15 +52,10 @@ def scene_of_rows(values: Floats, names: list[str], concept: str = "") -> Scene:
     middles = list(map(_middle, values))
     view = Box.of(*map(_view, values, middles, domain.ranges))
     low, cut, high = (domain.clamp(corner) for corner in zip(*middles, strict=True))
-    return Scene(
-        concept,
-        domain,
-        Box(cut, domain.hi) if concept == "threshold" else Box(low, high),
-        density=(Points.of(values, from_table=True),),
-        x_label=names[0],
-        y_label=names[1] if len(names) == 2 else "",
-        view=None if view == domain else view,
-    )
+    target = Box(cut, domain.hi) if concept == "threshold" else Box(low, high)
+    scene = Scene(concept, domain, target, density=(Points.of(values, from_table=True),))
+    labels = dict(zip(("x_label", "y_label"), names, strict=False))
+    return scene.replace(**labels, view=None if view == domain else view)
 
 
 def view_note(scene: Scene) -> str:

@@ -1,7 +1,9 @@
 """What the stages on the line share: the density over it, and the samples in a lane under it."""
 
+from bisect import bisect
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -88,10 +90,10 @@ class LineStage(Stage):
 
     def less(self, shape: Shape | None, other: Shape | None) -> list[list[float]]:
         """The stretches of one shape that the other does not hold."""
-        cuts = np.unique(np.clip(ends(shape) + ends(other), *self.scene.domain.ranges[0]))
-        middles = (cuts[None, :-1] + cuts[None, 1:]) / 2
-        held, taken = (s.contains(middles) if s else np.False_ for s in (shape, other))
-        return [[cuts[at], cuts[at + 1]] for at in np.flatnonzero(held & ~taken)]
+        own, taken = ([x for piece in ends(each) for x in piece] for each in (shape, other))
+        start, end = self.scene.domain.ranges[0]
+        cuts = pairwise(sorted({min(max(x, start), end) for x in own + taken}))
+        return [[a, b] for a, b in cuts if bisect(own, a) % 2 > bisect(taken, a) % 2]
 
     def draw_strip(self, index: int, start: float, edge: float, lean: int) -> None:
         """A strip from the target's end to its edge, with its name on the side `lean`."""

@@ -3,8 +3,6 @@
 from functools import cached_property
 from typing import ClassVar, cast
 
-import numpy as np
-
 from pac_model.concepts.staircase import Staircase
 from pac_model.shapes import Box
 
@@ -51,11 +49,13 @@ class RectangleStage(PlaneStage):
 
     def _side_spots(self, index: int, box: Box, first: int) -> list[Spot]:
         """Spots on both sides of a strip: outside the target first for 1, inside for −1."""
-        seen, spots = box.meet(self.view), []
-        for dx, dy in np.outer((first, -first), _OUTWARD[index]).tolist() if seen else ():
-            ends = [((dx + 1) / 2 if dx else s, (dy + 1) / 2 if dy else s) for s in (0.5, 0.3, 0.7)]
-            spots += [(*seen.at(*shares), dx, dy) for shares in ends if seen]
-        return spots
+        seen, (x, y) = box.meet(self.view), _OUTWARD[index]
+        return [
+            (*seen.at((dx + 1) / 2 if dx else share, (dy + 1) / 2 if dy else share), dx, dy)
+            for dx, dy in ((first * x, first * y), (-first * x, -first * y))
+            for share in (0.5, 0.3, 0.7)
+            if seen
+        ]
 
     def draw_target(self) -> None:
         self.marks += [boxes("target", self._target), boxes("hole", self.scene.hole)]

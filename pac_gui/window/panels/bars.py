@@ -50,6 +50,7 @@ class ToolBar(QWidget):
     def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
         super().__init__()
         self.hint = Elided()
+        self._guide: object = None
         self.weight = NumberField("Weight of the selected part", session.taking(parts.set_weight))
         self.weight.setFixedWidth(48)
         self._weighting = holding(row(text("Weight"), self.weight, spacing=4))
@@ -63,12 +64,13 @@ class ToolBar(QWidget):
         self.setFixedHeight(36)
 
     def follow(self, space: Workspace) -> None:
-        hint, buttons = guidance.hint(space)
-        self.hint.set_words(hint)
-        for name, each in self._buttons.items():
-            each.setVisible(name in buttons)
-        self._weighting.setVisible("add box" in buttons)
         self.weight.show_value(parts.selected(space)[1].weight)
+        if (guide := guidance.hint(space)) != self._guide:
+            hint, buttons = self._guide = guide
+            self.hint.set_words(hint)
+            for name, each in self._buttons.items():
+                each.setVisible(name in buttons)
+            self._weighting.setVisible("add box" in buttons)
 
 
 class QuickBar(QFrame):
