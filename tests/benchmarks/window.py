@@ -1,5 +1,6 @@
 """The window, timed from an event until everything it changed has been painted."""
 
+import gc
 import itertools
 import tempfile
 import time
@@ -29,7 +30,10 @@ def opened(scene, size=(1920, 1080)):
         window.resize(*size)
         window.show()
         QTest.qWait(150)
+        gc.collect()
+        gc.freeze()  # as the real start does
         yield window
+        gc.unfreeze()
         window.files.release_all = lambda: True
         window.close()
         window.deleteLater()
