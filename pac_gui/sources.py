@@ -14,10 +14,10 @@ from .lessons import lesson
 
 def open_source(source: str | Path) -> Scene | lesson.Lesson:
     with about(source):
-        figure = embed.extract(read_bytes(Path(source))) if is_figure(source) else None
-        return _read(
-            scene_file.read_source(source) if figure is None else figure, Path(source).parent
-        )
+        path = Path(source)
+        if is_figure(path):
+            return _read(embed.extract(read_bytes(path)), path.parent)
+        return _read(scene_file.read_source(source), path.parent)
 
 
 def built_in(name: str) -> Scene | lesson.Lesson:

@@ -133,7 +133,7 @@ class Scene(Value):
     def concept_class(self) -> ConceptClass:
         return concept_class(self.concept).sized(self.k, self.target)
 
-    @property
+    @cached_property
     def chosen_learner(self) -> Learner:
         return self.concept_class.learner(self.learner)
 
@@ -142,7 +142,7 @@ class Scene(Value):
 
     @property
     def truth(self) -> Shape:
-        """What labels the samples: the target, without any hole."""
+        """What labels the samples: the target, with any hole cut out of it."""
         holed = self.hole and isinstance(self.target, Box) and Holed(self.target, self.hole)
         return holed or self.target
 

@@ -68,9 +68,10 @@ class _Item(pg.GraphicsItem, QGraphicsRectItem):  # type: ignore[misc]
         (frame, theme), transform = self._look, painter.transform()
         if not (self._placed and self._placed[0] == (self._look, transform, self.ratio)):
             place = transform.mapRect(rectangle(frame.view))
-            x0, y0, x1, y1 = (round(value, 4) for value in place.getCoords())  # type: ignore[attr-defined]
-            lo, hi = (x0, y0), (x1, y1)
-            brushes = Brushes(painter, replace(frame, box=Box(lo, hi)), theme, self.ratio)
+            x0, y0, x1, y1 = (round(v, 4) for v in place.getCoords())  # type: ignore[attr-defined]
+            brushes = Brushes(
+                painter, replace(frame, box=Box((x0, y0), (x1, y1))), theme, self.ratio
+            )
             self._placed = (self._look, transform, self.ratio), brushes
         painter.resetTransform()
         self._placed[1].painter = painter

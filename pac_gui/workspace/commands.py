@@ -1,6 +1,6 @@
 """Every command, declared once: the menus, shortcuts, buttons and list of keys come from here."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
@@ -105,6 +105,10 @@ def _switch(name: str, text: str, keys: str, field: str, enabled: Ask = bool) ->
     return Command(name, text, keys, change, lambda s: getattr(s, field) and enabled(s), enabled)
 
 
+def _step(field: str, choices: Sequence[object], steps: int) -> Change:
+    return lambda s: s.replace(**{field: editing.beside(choices, getattr(s, field), steps)})
+
+
 def _next(field: str, choices: Collection[object]) -> Change:
     return lambda space: space.replace(**{field: editing.after(choices, getattr(space, field))})
 
@@ -176,8 +180,8 @@ MENUS: dict[str, list[Entry]] = {
         None,
         _tool("paint", "Paint", "A"),
         _tool("erase", "Erase", "X"),
-        Painting("larger brush", "Larger brush", "]", lambda s: pens.resize_brush(s, 1)),
-        Painting("smaller brush", "Smaller brush", "[", lambda s: pens.resize_brush(s, -1)),
+        Painting("larger brush", "Larger brush", "]", _step("brush", pens.BRUSHES, 1)),
+        Painting("smaller brush", "Smaller brush", "[", _step("brush", pens.BRUSHES, -1)),
         Painting("afresh", "Paint afresh", "Shift+A", pens.afresh),
     ],
     "&Play": [
@@ -186,8 +190,8 @@ MENUS: dict[str, list[Entry]] = {
         Always("step back", "One sample fewer", "Left", lambda s: playback.step(s, -1)),
         Always("restart", "Back to no samples", "Home", lambda s: playback.go_to(s, 0)),
         Always("to bound", "Jump to the bound", "End", playback.to_bound, enabled=playback.bound),
-        Always("faster", "Faster", "Up", lambda s: playback.shift_speed(s, 1)),
-        Always("slower", "Slower", "Down", lambda s: playback.shift_speed(s, -1)),
+        Always("faster", "Faster", "Up", _step("speed", playback.SPEEDS, 1)),
+        Always("slower", "Slower", "Down", _step("speed", playback.SPEEDS, -1)),
         None,
         Command("new run", "New run", "R", lambda s: s.looking(run=s.scene.next_run())),
         Command("failed run", "Next failed run", "F", _set(picking="failed", playing=False)),

@@ -1,6 +1,6 @@
 """Changes to the scene on show."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -23,6 +23,11 @@ def after(choices: Iterable[T], current: T | None) -> T:
     """The next choice, wrapping round; the first if there is no current one."""
     listed = list(choices)
     return listed[(listed.index(current) + 1) % len(listed) if current else 0]
+
+
+def beside(choices: Sequence[T], current: T, steps: int) -> T:
+    """The choice this many further on, stopping at either end."""
+    return choices[min(max(choices.index(current) + steps, 0), len(choices) - 1)]
 
 
 def undo(space: Workspace) -> Workspace:

@@ -19,11 +19,6 @@ def toggle(space: Workspace) -> Workspace:
     return (space.looking(m=0) if space.scene.m == MAX_COUNT else space).replace(playing=True)
 
 
-def shift_speed(space: Workspace, steps: int) -> Workspace:
-    index = SPEEDS.index(space.speed) + steps
-    return space.replace(speed=SPEEDS[min(max(index, 0), len(SPEEDS) - 1)])
-
-
 def go_to(space: Workspace, m: float) -> Workspace:
     return space.replace(playing=False).looking(m=m)
 

@@ -116,11 +116,11 @@ class Workspace:
     def sheet_at(self, key: str) -> Sheet:
         return self.sheets[key] if key or isinstance(self.mode, Exploring) else self.mode.sheet
 
-    @property
+    @cached_property
     def sheet(self) -> Sheet:
         return self.sheet_at(self.sheet_key)
 
-    @property
+    @cached_property
     def scene(self) -> Scene:
         return self.sheet.scene
 

@@ -1,7 +1,7 @@
 """Closed boxes in one or two dimensions: domains, targets, hypotheses and strips.
 
-Many boxes are one array of shape (2, dims, n), low corners
-first; a box whose low end is above its high end is empty.
+Many boxes are one array of shape (2, dims, n), low corners first. A box whose low end is above its
+high end is empty.
 """
 
 from __future__ import annotations

@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..limits import MAX_COUNT, MAX_TEXT, InputError
 from . import numerals, summaries
 from .numerals import Cell, bare, is_number, is_word, whole
-from .table import HEAD, TOO_LONG, Rows, Table
+from .table import HEAD, TOO_LONG, Rows, Table, column_of
 
 UNCLEAR = "may have a decimal mark or a thousands separator; give --decimal point or comma"
 #: The decimal mark that goes with a delimiter.
@@ -31,15 +31,11 @@ class Columns:
         )
 
 
-def _column(rows: Rows, index: int) -> list[Cell]:
-    return [row[index] if len(row) > index else "" for row in rows]
-
-
 def likely_columns(table: Table, header: int | None) -> list[int]:
     """The columns that hold numbers, with any that only count the rows last."""
     rows = [row for row in table.body(header)[1][:HEAD] if any(map(bare, row))][:30]
     names = table.names(header)[:HEAD]
-    columns = {index: _column(rows, index) for index in range(len(names))}
+    columns = {index: column_of(rows, index) for index in range(len(names))}
 
     def counts_rows(index: int) -> bool:
         numbers = [whole(cell) for cell in columns[index] if is_number(cell)]
@@ -91,7 +87,7 @@ def _check_lengths(body: Rows, first: int, width: int, delimiter: str) -> None:
 class _Column:
     def __init__(self, body: Rows, index: int, name: str, first: int) -> None:
         self._head, self._name, self._first = body[:HEAD], name, first
-        self._cells = _column(body, index)
+        self._cells = column_of(body, index)
         self._distinct = dict.fromkeys(self._cells)
         self.evident = numerals.evident_mark(self._distinct)
 
@@ -110,7 +106,7 @@ class _Column:
             return self.evident or "."
         own, usual = "," if "," in cell else ".", USUAL_MARK.get(delimiter)
         width = min(max(map(len, self._head)), HEAD)
-        shown = {numerals.evident_mark(_column(self._head, i)) for i in range(width)} - {None}
+        shown = {numerals.evident_mark(column_of(self._head, i)) for i in range(width)} - {None}
         if shown <= {own} and (shown or own == (usual or ".")):
             return own
         other = "." if own == "," else ","

@@ -53,9 +53,9 @@ def scene_of_rows(values: Floats, names: list[str], concept: str = "") -> Scene:
     view = Box.of(*map(_view, values, middles, domain.ranges))
     low, cut, high = (domain.clamp(corner) for corner in zip(*middles, strict=True))
     target = Box(cut, domain.hi) if concept == "threshold" else Box(low, high)
-    scene = Scene(concept, domain, target, density=(Points.of(values, from_table=True),))
-    labels = dict(zip(("x_label", "y_label"), names, strict=False))
-    return scene.replace(**labels, view=None if view == domain else view)
+    x_label, y_label = (*names, "")[:2]
+    rows, zoom = (Points.of(values, from_table=True),), None if view == domain else view
+    return Scene(concept, domain, target, density=rows, x_label=x_label, y_label=y_label, view=zoom)
 
 
 def view_note(scene: Scene) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Floats
 from .numerals import Cell, bare, is_number, is_word
-from .table import HEAD, Rows
+from .table import HEAD, Rows, column_of
 
 LAST = 12  # summaries are looked for among this many rows at the end
 _TOTAL = r"(?:grand |sub-? ?)?totals?|totale|totaal|sum|summe|somme|(?:ins)?gesamt"
@@ -27,6 +27,9 @@ _STATISTICS: dict[str, Callable[..., Any]] = {
     r"s\.?d|std|stdev|deviation": lambda values: np.nanstd(values, ddof=1),
     "n|count": lambda values: np.count_nonzero(~np.isnan(values)),
 }
+
+
+_ANY_STATISTIC = re.compile("|".join(_STATISTICS), re.IGNORECASE)
 
 
 def _is_note(row: Sequence[Cell], width: int, *, spaced: bool) -> bool:
@@ -92,8 +95,7 @@ def borne_out(body: Rows, values: Floats) -> list[int]:
             rest = filled[place + 1 :]
             starts = [body[each][0] for each in filled[place:]]
             sure = len(values) > 1 or pattern == _MEAN or not rest
-            names = "|".join(_STATISTICS)
-            sure = sure or any(re.fullmatch(names, bare(c)[:80], re.I) for c in body[rest[0]])
+            sure = sure or any(_ANY_STATISTIC.fullmatch(bare(c)[:80]) for c in body[rest[0]])
             if sure and len(set(starts)) == len(starts):
                 return found + filled[place:]
     return found
@@ -103,7 +105,7 @@ def _subtotals(body: Rows, values: Floats, columns: set[int]) -> list[int]:
     """Rows labelled as totals that add up those since the last one, or all the rest."""
     labelled: set[int] = set()
     for column in columns:
-        cells = [row[column] if len(row) > column else "" for row in body]
+        cells = column_of(body, column)
         plain = (_PLAIN.fullmatch(cell[:80]) for cell in set(cells) if isinstance(cell, str))
         if totals := {found[0] for found in plain if found and found["total"]}:
             labelled |= {index for index, cell in enumerate(cells) if cell in totals}

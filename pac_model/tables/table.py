@@ -161,6 +161,10 @@ class Table:
         return start + 1, self.rows[start:]
 
 
+def column_of(rows: Rows, index: int) -> list[Cell]:
+    return [row[index] if len(row) > index else "" for row in rows]
+
+
 def _filled(row: Sequence[Cell]) -> int:
     return sum(bool(bare(cell)) for cell in row)
 

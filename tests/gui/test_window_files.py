@@ -121,7 +121,7 @@ def test_a_window_left_on_a_monitor_that_has_gone_comes_back(open_window):
 
 def test_an_unexpected_exception_is_logged_and_the_show_goes_on(window, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    monkeypatch.setattr("pac_gui.workspace.playback.shift_speed", lambda *_: 1 / 0)
+    monkeypatch.setattr("pac_gui.workspace.editing.beside", lambda *_: 1 / 0)
     report_exceptions(window, tmp_path / "errors.log")
     press(window, "Up", "Right")
     assert "ZeroDivisionError" in window.banner.message.text()

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from pac_model.shapes import Shape
 
-from ..marks import Label
+from ..marks import Label, corners
 from .line import C_TOP, H_TOP, LineStage, ends, posts
 from .stage import LAYER_NAMES
 
@@ -40,9 +40,7 @@ class IntervalsStage(LineStage):
             start, edge = box.ranges[0][:: strip.side.sign]
             self.draw_strip(index, start, edge, -strip.side.sign)
         if self.run.strips and not self.strips():
-            self.labels.append(
-                Label("note", "no strips: $D(R)$ < $ε/2$", [(*self.view.at(0, 1), 1, -1)])
-            )
+            self.labels.append(Label("note", "no strips: $D(R)$ < $ε/2$", corners(self.view, 0)))
 
     def draw_gaps(self) -> None:
         if learned := self.run.hypothesis:

@@ -70,11 +70,6 @@ def afresh(space: Workspace) -> Workspace:
     return space.replace(canvas=canvas, notice="The next stroke starts a new density.")
 
 
-def resize_brush(space: Workspace, steps: int) -> Workspace:
-    index = BRUSHES.index(space.brush) + steps
-    return space.replace(brush=BRUSHES[min(max(index, 0), len(BRUSHES) - 1)])
-
-
 class PaintTool(PenTool):
     def hint(self, space: Workspace) -> tuple[str, set[str]]:
         words = "Drag to paint." if space.scene.domain.dims == 2 else "Draw the curve."
