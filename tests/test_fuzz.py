@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from pac_gui.export import embed
 from pac_gui.figures import FIGURES, build, layout
+from pac_gui.figures.labels import place_labels
 from pac_gui.lessons import slide
 from pac_gui.sources import open_source
 from pac_model import InputError, Run, Scene, dumps, loads
@@ -81,7 +82,7 @@ def assert_usable(scene):
     for name in FIGURES:
         if figure := build.figure(name, run, None, None):
             frame = layout.frame(figure, 400, 300, 10)
-            assert all(frame.box.covers(box) for _, box in layout.place_labels(figure, frame))
+            assert all(frame.box.covers(box) for _, box, _ in place_labels(figure, frame))
 
 
 def texts(folder):

@@ -25,7 +25,7 @@ from ..figures.theme import HATCH_WIDTH, MARKERS, STYLES, Style, Theme
 from . import fonts
 from .crowd import crowd
 from .options import PRINT_WEIGHT
-from .vector import MOST_MARKERS, bands, printed_labels, simplified, split_samples
+from .vector import MOST_MARKERS, bands, marker_size, printed_labels, simplified, split_samples
 
 SETTINGS: Any = {
     "pdf.fonttype": 42,  # publishers refuse Type 3
@@ -125,11 +125,11 @@ class Page:
         return [rule, *texts]
 
     def labels(self, figure: Figure, frame: Frame) -> list[Artist]:
-        return [
-            artist
-            for label, box in printed_labels(figure, frame)
-            for artist in self.label(label.role, label.text, box.centre, label.size * frame.em)
-        ]
+        leaders, rows = printed_labels(figure, frame)
+        artists = self.marks(leaders, frame)
+        for label, centre in rows:
+            artists += self.label(label.role, label.text, centre, label.size * frame.em)
+        return artists
 
     def label(self, role: str, text: str, at: Sequence[float], size: float) -> list[Artist]:
         parts = enumerate(text.split("$"))
@@ -214,7 +214,7 @@ class Page:
     def _dots(self, dots: Dots, frame: Frame) -> Artist:
         style, seen = STYLES[dots.role], frame.view.contains(dots.points)
         scales = np.asarray(dots.scale)
-        scales = (scales[seen] if scales.ndim else scales[None]) * PRINT_WEIGHT
+        scales = (scales[seen] if scales.ndim else scales[None]) * marker_size(frame)
         if style.marker == "o":
             shape = Path.circle(radius=0.5)
         else:
@@ -222,12 +222,12 @@ class Page:
             shape = _path(strokes, closed=strokes[0].shape[1] > 2)
         markers = PathCollection(
             [shape],
-            (scales * style.size * frame.em) ** 2,
+            (scales * style.size) ** 2,
             offsets=frame.to_page(*dots.points[:, seen]).T,
             offset_transform=self.points,
             facecolors=[(self.theme[style.fill], style.opacity)] if style.fill else "none",
             edgecolors=self.theme[style.stroke] if style.width else "none",
-            linewidths=style.width * frame.em * float(scales.max()),
+            linewidths=style.width * float(scales.max()),
         )
         markers.set_transform(Affine2D())
         return markers

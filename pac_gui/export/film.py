@@ -15,7 +15,8 @@ from pac_model.many_runs import Replay
 from pac_model.work import Progress, finish
 
 from ..figures import build, layout
-from ..figures.marks import Figure, Label, corners
+from ..figures.marks import Figure, Label, corners, note
+from ..figures.text import label_width
 from ..figures.theme import Theme
 from . import encode
 from .canvas import Page
@@ -41,7 +42,7 @@ def _figures(scene: Scene, options: Options, ms: list[int]) -> Iterator[Figure]:
         figure = build.figure(name, run, replay.latest, failure)
         assert figure
         spots = corners(figure.view, 0) if name == "stage" else [(*figure.view.at(1, 0.6), -1, 0)]
-        counter = Label("note", f"m = {m:,}", spots)
+        counter = note(f"m = {m:,}", spots)
         yield replace(figure, title=scene.title, labels=[*figure.labels, counter])
 
 
@@ -76,19 +77,22 @@ class _Camera:
             _draw(self.page, ground, renderer)
             self._background = self.canvas.copy_from_bbox(self.page.sheet.bbox)
         self.canvas.restore_region(self._background)
-        _draw(self.page, self.page.marks(figure.marks, frame), renderer)
+        leaders, rows = printed_labels(figure, frame)
+        _draw(self.page, self.page.marks([*figure.marks, *leaders], frame), renderer)
         scale = self.dpi / 72
-        for label, box in printed_labels(figure, frame):
-            stamp = self._stamp(label, box.size)
-            x, y = box.centre[0] * scale, renderer.height - box.centre[1] * scale
+        for label, centre in rows:
+            stamp = self._stamp(label)
+            x, y = centre[0] * scale, renderer.height - centre[1] * scale
             corner = round(x - stamp.shape[1] / 2), round(y - stamp.shape[0] / 2)
             renderer.draw_image(renderer.new_gc(), *corner, stamp)
         return np.asarray(renderer.buffer_rgba())
 
-    def _stamp(self, label: Label, size: tuple[float, ...]) -> Picture:
+    def _stamp(self, label: Label) -> Picture:
         key = label.role, label.text, label.size
         if key not in self._stamps:
-            page = Page((size[0] + EM, size[1] + EM / 2), self.page.theme, self.dpi)
+            page = Page(
+                ((label_width(label.text) * label.size + 1) * EM, 2 * EM), self.page.theme, self.dpi
+            )
             centre = page.size[0] / 2, page.size[1] / 2
             renderer = FigureCanvasAgg(page.sheet).get_renderer()  # type: ignore[no-untyped-call]
             _draw(page, page.label(label.role, label.text, centre, label.size * EM), renderer)

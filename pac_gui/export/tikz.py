@@ -15,14 +15,15 @@ from ..figures.marks import Dots, Figure, Heat, Line, Mark, Samples
 from ..figures.text import tex
 from ..figures.theme import HATCH_GAP, HATCH_WIDTH, MARKERS, STYLES, Theme
 from .options import PRINT_WEIGHT
-from .vector import MOST_MARKERS, bands, printed_labels, simplified, split_samples
+from .vector import MOST_MARKERS, bands, marker_size, printed_labels, simplified, split_samples
 
 _OWN_MARKS = {"_": "pac minus", "s": "pac square", "D": "pac diamond", "^": "pac triangle"}
 _MARKS = {"o": "*", "+": "+", "x": "x"} | _OWN_MARKS
 _SYMBOLS = (
     "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu µmu νnu ξxi "
     "πpi ρrho σsigma τtau υupsilon φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi "
-    "ΣSigma ΦPhi ΨPsi ΩOmega ≤leq ≥geq ≠neq ≈approx −mathord- ×times ·cdot ±pm →to ∞infty ℓell"
+    "ΣSigma ΦPhi ΨPsi ΩOmega ≤leq ≥geq ≠neq ≈approx −mathord- ×times ·cdot ±pm ∞infty ℓell "
+    "←leftarrow →to"
 )
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "%&#_{}"}
@@ -146,7 +147,7 @@ class _Picture:
             seen, style = frame.view.contains(mark.points), STYLES[mark.role]
             if seen.sum() > MOST_MARKERS:
                 raise InputError(_TOO_MANY.format("rows"))
-            scales = np.broadcast_to(mark.scale, seen.shape)[seen] * PRINT_WEIGHT * frame.em
+            scales = np.broadcast_to(mark.scale, seen.shape)[seen] * marker_size(frame)
             for scale in np.unique(scales.round(1)):
                 points = mark.points[:, seen][:, scales.round(1) == scale]
                 size = f"mark size={scale * style.size / 2:.2f}pt"
@@ -176,11 +177,13 @@ class _Picture:
             yield rf"\node[{options}] at {at} {{{escape(caption.text)}}};"
 
     def labels(self) -> Iterator[str]:
-        for label, box in printed_labels(self.figure, self.frame):
+        leaders, rows = printed_labels(self.figure, self.frame)
+        yield from (line for mark in leaders for line in self.draw(mark))
+        for label, centre in rows:
             parts = enumerate(label.text.split("$"))
             text = "".join(f"${tex(part)}$" if n % 2 else escape(part) for n, part in parts)
             colour = self.colour(STYLES[label.role].stroke)
-            yield rf"\node[pac label, text={colour}] at {self.on_page(*box.centre)} {{{text}}};"
+            yield rf"\node[pac label, text={colour}] at {self.on_page(*centre)} {{{text}}};"
 
     def hatching(self, colour: str, slope: int) -> str:
         """Drawn line by line: a TikZ library cannot be loaded safely from inside a figure.

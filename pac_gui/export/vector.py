@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from pac_model.arrays import Floats
+from pac_model.arrays import Floats, Point
 from pac_model.shapes import Box
 
 from ..figures.density import contours
-from ..figures.layout import Frame, Placed, place_labels
-from ..figures.marks import Dots, Figure, Heat, Samples, marker_scale
-from .options import LARGEST_LABEL
+from ..figures.labels import leaders, place_labels
+from ..figures.layout import Frame
+from ..figures.marks import Dots, Figure, Heat, Label, Mark, Samples
+from .options import LARGEST_LABEL, PRINT_WEIGHT
 
 MOST_MARKERS = 5000  # more samples than this become an image
 
@@ -33,16 +35,25 @@ def bands(heat: Heat, view: Box, count: int) -> Iterator[tuple[float, list[Float
 def split_samples(samples: Samples, view: Box) -> list[Dots]:
     """The samples in view, as negative and positive dots."""
     points = np.array([samples.x, samples.y])
-    seen = view.contains(points)
-    scale = marker_scale(int(seen.sum()))
+    seen, scale = view.contains(points), samples.scale_in(view)
     kinds = {"negative": ~samples.labels, "positive": samples.labels}
     return [Dots(role, points.compress(seen & own, axis=1), scale) for role, own in kinds.items()]
 
 
-def printed_labels(figure: Figure, frame: Frame) -> list[Placed]:
-    """The labels, with the large names of the screen brought down to the size of print."""
-    labels = [replace(label, size=min(label.size, LARGEST_LABEL)) for label in figure.labels]
-    return place_labels(replace(figure, labels=labels), frame)
+def marker_size(frame: Frame) -> float:
+    return min(frame.em * PRINT_WEIGHT, frame.marker_em)
+
+
+@lru_cache(maxsize=64)  # so that a film places the labels of a backdrop once
+def _printed(label: Label) -> Label:
+    return replace(label, size=min(label.size, LARGEST_LABEL))
+
+
+def printed_labels(figure: Figure, frame: Frame) -> tuple[list[Mark], list[tuple[Label, Point]]]:
+    """Leader lines, and each line of a label with its centre. Large names come down in size."""
+    placed = place_labels(replace(figure, labels=list(map(_printed, figure.labels))), frame)
+    rows = [(replace(each.label, text=text), at) for each in placed for text, at in each.rows]
+    return leaders(placed, frame), rows
 
 
 def simplified(path: Floats, frame: Frame, tolerance: float) -> Floats:

@@ -22,7 +22,8 @@ def figure(name: str, run: Run, many: Trials | None, failure: Curve | None) -> F
     if name == "runs":
         return charts.runs_chart(many, run) if many else None
     if name == "failure":
-        chart = failure and charts.failure_chart(failure, every_link="chain" in scene.layers)
+        shown = tuple(charts.CURVES) if "chain" in scene.layers else charts.USUAL_CURVES
+        chart = failure and charts.failure_chart(failure, shown)
         return charts.at_m(chart, scene.m) if chart else None
     if name == "error":
         return charts.error_chart(run)

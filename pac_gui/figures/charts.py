@@ -13,7 +13,20 @@ from pac_model.guarantee import UNBOUNDED_REACH, guarantee, horizon
 from pac_model.limits import MAX_COUNT, TIE
 from pac_model.many_runs import Trials
 
-from .marks import Axis, Dots, Figure, Label, Line, Mark, Region, Spot, boxes, segment
+from .marks import (
+    Axis,
+    Dots,
+    Figure,
+    Label,
+    Line,
+    Mark,
+    Region,
+    Spot,
+    boxes,
+    corners,
+    note,
+    segment,
+)
 from .stages import stage_of
 from .text import count, number, percent, verdict
 
@@ -33,14 +46,29 @@ def reach(scene: Scene, size: int | None) -> int:
     return min(end, MAX_COUNT)
 
 
-def _along(path: Floats, view: Box, start: float, way: int, *, either: bool = True) -> list[Spot]:
+def _along(path: Floats, view: Box, start: float, way: int) -> list[Spot]:
     """Spots beside the visible part of a curve, nearest first to a share of its length."""
     seen = path[:, view.contains(path) & (path[1] < view.at(0, 0.99)[1])]
     shares = sorted(np.linspace(0, 1, 17), key=lambda share: abs(share - start))
     picked = [seen[:, round(share * (seen.shape[1] - 1))] for share in shares if seen.size]
     rising = 1 if path[1, -1] <= path[1, 0] else -1
-    sides = (way, -way) if either else (way,)
-    return [(x, y, side * rising, side) for side in sides for x, y in picked]
+    return [(x, y, side * rising, side) for side in (way, -way) for x, y in picked]
+
+
+def _name(role: str, text: str, spots: list[Spot], size: float = 1.0) -> Label:
+    """The name of a curve in the backdrop."""
+    return Label(role, text, spots, size, breaks="$" not in text, names_line=True, still=True)
+
+
+def _level(view: Box, y: float, end: int) -> list[Spot]:
+    """Spots over, then under, a level line, from its left end (0) or its right (1)."""
+    shares = [abs(end - n / 8) for n in range(8)]
+    return [(view.at(at, 0)[0], y, 1 - 2 * end, way) for way in (1, -1) for at in shares]
+
+
+def _upright(view: Box, x: float, heights: tuple[float, ...]) -> list[Spot]:
+    ys = [(view.at(0, share)[1], -1 if share > 0.5 else 1) for share in heights]
+    return [(x, y, dx, dy) for y, dy in ys for dx in (-1, 1)]
 
 
 def error_chart(run: Run) -> Figure:
@@ -51,20 +79,24 @@ def error_chart(run: Run) -> Figure:
     unproved = None if scene.concept_class.strip_proof else UNBOUNDED_REACH // 2
     end = reach(scene, size if promise.by_strips else unproved)
     top = _round_up(max(float(errors.max()), 1.6 * epsilon, 1e-9) * 1.04)
+    view = Box((0, 0), (end, top))
     marks: list[Mark] = [segment("limit", 0, epsilon, end, epsilon)]
-    labels = [Label("limit", "$ε$", [(end, epsilon, -1, 1)], 1.2)]
+    labels = [Label("limit", "$ε$", _level(view, epsilon, 1), 1.2)]
     if size and size <= end:
         marks.append(segment("note", size, 0, size, top))
-        spots = [(size, top, -1, -1), (size, top, 1, -1)]
-        labels.append(Label("note", f"bound {count(size)}", spots))
+        spots = _upright(view, size, (1, 0.8, 0.6, 0.4))
+        labels.append(Label("note", f"bound {count(size)}", spots, breaks=True))
+    words = "The error of one run against m."
+    chart = Figure(view, marks, labels, x=SAMPLES, y=Axis("error"), description=words)
+    if not run.size:
+        return chart
     if run.learner.from_extremes:
         marks.append(Line("curve", [np.array([ms.repeat(2)[1:], errors.repeat(2)[:-1]])]))
     else:  # only the dots were measured
         marks += [Line("curve", [path := np.array([ms, errors])]), Dots("now", path, 0.7)]
     marks.append(Dots("now", np.array([[scene.m], [run.error]])))
-    now, view = verdict(run.error, epsilon), Box((0, 0), (end, top))
-    words = f"The error of one run against m, which is {now} at {scene.m:,}."
-    return Figure(view, marks, labels, x=SAMPLES, y=Axis("error"), description=words)
+    now = f"{words} It is {verdict(run.error, epsilon)} at {scene.m:,}."
+    return replace(chart, marks=marks, description=now)
 
 
 @lru_cache(maxsize=1)
@@ -86,8 +118,19 @@ def runs_sentence(trials: Trials) -> str:
     return f"{failed} above ε, where δ is {delta}. 95% interval: {percent(low)} to {percent(high)}."
 
 
+def _no_runs_chart(epsilon: float) -> Figure:
+    """Before the first sample every run is the same, and a histogram would be one bar."""
+    view, words = Box((0, 0), (2.5 * epsilon, 1)), "no samples yet"
+    labels = [Label("limit", "$ε$", [(epsilon, 1, -1, -1)], 1.2)]
+    labels.append(Label("note", words, [(*view.at(0.7, 0.5), 0, 0)], breaks=True, floats=True))
+    marks, y = [segment("limit", epsilon, 0, epsilon, 1)], Axis(hidden=True)
+    return Figure(view, marks, labels, x=Axis("error"), y=y, description=f"Many runs: {words}.")
+
+
 def runs_chart(trials: Trials, run: Run) -> Figure:
     epsilon, (edges, bars) = trials.scene.epsilon, histogram(trials)
+    if not trials.scene.m and not trials.scene.placed:
+        return _no_runs_chart(epsilon)
     counts = np.bincount(bars, minlength=len(edges) - 1)
     top, gap = _round_up(counts.max() * 1.25), (edges[-1] - edges[-2]) * 0.08
     end = min(edges[-1], max(1.0, 2.5 * epsilon))
@@ -104,7 +147,7 @@ def runs_chart(trials: Trials, run: Run) -> Figure:
     marks += [segment("limit", epsilon, 0, epsilon, top), Dots("this run", here)]
     failed = percent(trials.failures / trials.runs) if trials.failures else "none"
     spots = [(epsilon, top, 1, -1), (epsilon, top, -1, -1)]
-    labels = [Label("limit", f"{failed} above $ε$", spots)]
+    labels = [Label("limit", f"{failed} above $ε$", spots, short=failed)]
     if trials.errors.max() > edges[-1] + TIE:
         labels.append(Label("note", "or more", [(end, max(counts[-1], top / 12), -1, 1)], 0.9))
     words = f"Errors of {trials.runs:,} runs at m = {trials.scene.m:,}: {runs_sentence(trials)}"
@@ -118,74 +161,97 @@ def _part_of_epsilon(scene: Scene) -> str:
     return f"/{proof.split}" if proof and proof.split > 1 else ""
 
 
-def _links(scene: Scene, *, every_link: bool) -> list[tuple[str, str, str, float, int]]:
-    """Each link to draw: its role, its label, and where along and beside it the label goes."""
+#: Each curve of the failure chart: its role, and where along and beside it its label goes.
+CURVES = {
+    "exact": ("curve", 0.8, -1),
+    "strip_missed": ("missed", 0.6, -1),
+    "worst_case": ("worst", 0.8, 1),
+    "union": ("union", 0.5, 1),
+    "exponential": ("bound", 0.15, 1),
+}
+USUAL_CURVES = ("exact", "exponential", "worst_case")
+
+
+def _link_name(scene: Scene, link: str) -> str:
     strips, part = len(scene.concept_class.sides), _part_of_epsilon(scene)
     epsilon = "ε(1−η)" if scene.noisy else "ε"
-    links = [
-        ("exponential", "bound", f"${strips}e^{{−{epsilon}m{part}}}$", 0.15, 1),
-        ("worst_case", "worst", "worst density", 0.8, 1),
-        ("union", "union", f"${strips}(1 − {epsilon}{part})^m$", 0.5, 1),
-        ("strip_missed", "missed", f"{stage_of(scene.concept).strip_noun} missed", 0.95, -1),
-    ]
-    return links if every_link else links[:2]
+    return {
+        "exponential": f"${strips}e^{{−{epsilon}m{part}}}$",
+        "worst_case": "worst density",
+        "union": f"${strips}(1 − {epsilon}{part})^m$",
+        "strip_missed": f"{stage_of(scene.concept).strip_noun} missed",
+    }[link]
 
 
-@lru_cache(maxsize=2)
-def failure_chart(curve: Curve, *, every_link: bool) -> Figure:
+def _logged(ms: Ints, chances: Floats, view: Box) -> Floats:
+    return np.array([ms, np.log10(np.clip(chances, 10.0 ** (view.lo[1] - 0.3), 1))])
+
+
+def _thinned(length: int) -> Ints:
+    return np.unique(np.linspace(0, length - 1, 300).round().astype(np.int64))
+
+
+def _own_curve(curve: Curve, view: Box) -> tuple[list[Mark], Label]:
+    """The chance of failure on this density, with its interval if it is an estimate."""
+    shown, (role, start, way) = _thinned(len(curve.m)), CURVES["exact"]
+    truth = _logged(curve.m[shown], curve.failure[shown], view)
+    if curve.exact and not curve.failure.any():
+        never = Label(role, "this density never fails", [(*view.lo, 1, 1)], floats=True, still=True)
+        return [Line(role, [truth])], never
+    if curve.exact:
+        return [Line(role, [truth])], _name(role, "this density", _along(truth, view, start, way))
+    low, high = (_logged(curve.m[shown], ends, view) for ends in curve.interval(shown))
+    # Where no run failed only the interval is drawn: the chance is small, not known to be 0.
+    seen = np.flatnonzero(curve.failure[shown] > 0)
+    pieces = [truth[:, at] for at in np.split(seen, np.flatnonzero(np.diff(seen) > 1) + 1)]
+    band = Region("interval", [np.hstack([low, high[:, ::-1]])])
+    spots = _along(truth[:, seen] if len(seen) > 1 else high, view, start, way)
+    return [band, Line(role, [each for each in pieces if each.size])], _name(
+        role, "estimate", spots
+    )
+
+
+@lru_cache(maxsize=8)
+def failure_chart(curve: Curve, shown: tuple[str, ...], coming: tuple[str, ...] = ()) -> Figure:
+    """With these of `CURVES`, and with room kept for those that later clicks will add."""
     scene = curve.scene
     end, level = int(curve.m[-1]), math.log10(scene.delta)
     if curve.needed and not scene.concept_class.strip_proof:  # its bound is far past the fall
         end = min(end, int(_round_up(3 * curve.needed)))
     view = Box((0, math.floor(level) - 1), (end, 0.12))
-
-    def path(ms: Ints, chances: Floats) -> Floats:
-        return np.array([ms, np.log10(np.clip(chances, 10.0 ** (view.lo[1] - 0.3), 1))])
-
-    def thinned(length: int) -> Ints:
-        return np.unique(np.linspace(0, length - 1, 300).round().astype(np.int64))
-
     marks: list[Mark] = [segment("limit", 0, level, end, level)]
-    labels = [Label("limit", "$δ$", [(0, level, 1, 1)], 1.2)]
-    shown = thinned(len(curve.m))
-    truth = path(curve.m[shown], curve.failure[shown])
-    if curve.exact:
-        pieces, name = [truth], "this density"
-    else:
-        low, high = (path(curve.m[shown], ends) for ends in curve.interval(shown))
-        marks.append(Region("interval", [np.hstack([low, high[:, ::-1]])]))
-        # Where no run failed only the interval is drawn: the chance is small, not known to be 0.
-        seen = np.flatnonzero(curve.failure[shown] > 0)
-        pieces = [truth[:, at] for at in np.split(seen, np.flatnonzero(np.diff(seen) > 1) + 1)]
-        pieces, name = [piece for piece in pieces if piece.size], "estimate"
-        truth = truth[:, seen] if len(seen) > 1 else high
-    if curve.exact and not curve.failure.any():
-        labels.append(Label("curve", "this density never fails", [(*view.lo, 1, 1)]))
-    else:
-        labels.append(Label("curve", name, _along(truth, view, 0.8, -1), shy=True))
-
-    links = _links(scene, every_link=every_link)
-    for link, role, text, start, way in links:
-        if (chances := curve.links[link]) is not None:
-            line = path(thinned(len(chances)), chances[thinned(len(chances))])
-            marks.append(Line(role, [line]))
-            maths = text.startswith("$")
-            spots = _along(line, view, start, way, either=not maths)
-            labels.append(Label(role, text, spots, 1.15 if maths else 1.0, shy=True))
-    marks.append(Line("curve", pieces))
-    words = f"The chance of failure against m. {curve.sentence()}"
-    return Figure(
-        view, (), labels, marks, SAMPLES, Axis("P(error > ε)", log=True), description=words
+    labels = [Label("limit", "$δ$", _level(view, level, 0), 1.2, still=True)]
+    later: list[Mark] = []
+    for link in (*shown, *coming):
+        if link == "exact":
+            lines, label = _own_curve(curve, view)
+        elif (chances := curve.links[link]) is not None:
+            (role, start, way), ms, text = (
+                CURVES[link],
+                _thinned(len(chances)),
+                _link_name(scene, link),
+            )
+            lines = [Line(role, [path := _logged(ms, chances[ms], view)])]
+            label = _name(role, text, _along(path, view, start, way), 1.15 if "$" in text else 1.0)
+        else:
+            continue
+        (marks if link in shown else later).extend(lines)
+        labels += [label] * (link in shown)
+    words, y = (
+        f"The chance of failure against m. {curve.sentence()}",
+        Axis("P(error > ε)", log=True),
     )
+    lines_to_come = [mark for mark in later if isinstance(mark, Line)]
+    return Figure(view, (), labels, marks, SAMPLES, y, description=words, coming=lines_to_come)
 
 
 def at_m(chart: Figure, m: int) -> Figure:
     """A failure chart with the current m marked."""
     (_, bottom), (end, top) = chart.view.lo, chart.view.hi
     if m > end:
-        beyond = Label("note", "$m$ →", [(end, bottom, -1, 1)], 1.1)
+        beyond = note("$m$ →", [(end, bottom, -1, 1)], 1.1)
         return replace(chart, labels=[*chart.labels, beyond])
-    label = Label("note", "$m$", [(m, bottom, -1, 1), (m, bottom, 1, 1)], 1.1)
+    label = Label("note", "$m$", _upright(chart.view, m, (0, 0.15, 0.3, 0.9)), 1.1)
     return replace(chart, marks=[segment("note", m, bottom, m, top)], labels=[*chart.labels, label])
 
 
@@ -204,13 +270,13 @@ def sample_size_chart(scene: Scene) -> Figure:
             continue
         marks.append(Line(role, [path]))
         spots = _along(path, view, 0.8, -1 if role == "curve" else 1)
-        labels.append(Label(role, f"$δ$ = {number(delta)}", spots, shy=True))
+        labels.append(Label(role, f"$δ$ = {number(delta)}", spots, names_line=True))
     x, size = 1 / scene.epsilon, proof.sample_size(scene.epsilon, scene.delta)
     marks.append(Dots("now", np.array([[x], [float(size)]]), 1.3))
     name = "The lecture's sample size" if scene.concept_class.strip_proof else "The sample size"
     words = f"{name} grows in step with 1/ε, and is {count(size)} here."
     if guarantee(scene).kind != ("lecture" if scene.concept_class.strip_proof else "consistent"):
-        labels.append(Label("limit", "does not cover this scene", [(*view.at(0, 1), 1, -1)]))
+        labels.append(Label("limit", "does not cover this scene", corners(view, 0), floats=True))
         words = f"{name} against 1/ε, which does not cover this scene."
     else:
         labels.append(Label("curve", count(size), [(x, size, 1, -1), (x, size, 1, 0)]))
@@ -229,8 +295,8 @@ def inequality_chart(scene: Scene) -> Figure:
         Dots("now", np.array([[used], [1 + used]]), 1.2),
     ]
     labels = [
-        Label("bound", "$e^x$", [(1.1, math.exp(1.1), -1, 1)], 1.4),
-        Label("hypothesis", "$1 + x$", [(0.8, 1.8, 1, -1)], 1.4),
+        Label("bound", "$e^x$", [(1.1, math.exp(1.1), -1, 1)], 1.4, names_line=True),
+        Label("hypothesis", "$1 + x$", [(0.6, 1.6, 1, -1)], 1.4, names_line=True),
         Label("curve", name, [(used, 1 + used, -1, 1)], 1.15),
     ]
     words = "The line 1 + x lies under the curve of e to the x, and touches it at 0."

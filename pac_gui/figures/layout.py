@@ -1,4 +1,4 @@
-"""Where a figure's frame, ticks and labels go at a given size, for every renderer alike.
+"""Where a figure's frame and ticks go at a given size, for every renderer alike.
 
 Lengths are in the renderer's own unit, from the top left corner.
 """
@@ -6,7 +6,6 @@ Lengths are in the renderer's own unit, from the top left corner.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -16,13 +15,11 @@ import numpy as np
 from pac_model.arrays import Floats, Point
 from pac_model.shapes import Box
 
-from .marks import Axis, Figure, Label, Line
-from .text import label_width, plain_width, power_of_ten, wrap
+from .marks import Axis, Figure
+from .text import plain_width, power_of_ten, wrap
 
 TICK, TICK_SIZE, TITLE_SIZE, LEADING = 0.3, 0.9, 1.1, 1.3
-_SPIRAL = sorted(
-    ((1.6 * x, 0.8 * y) for x in range(-5, 6) for y in range(-12, 13)), key=lambda p: math.hypot(*p)
-)
+MARKERS_ACROSS, MARKERS_UP = 38, 24  # a frame has room for at least this many
 Ticks = tuple[tuple[float, str], ...]
 Size = tuple[float, float | None]
 
@@ -36,11 +33,6 @@ class Caption(NamedTuple):
     size: float = 1.0
     upright: bool = True
     colour: str = "muted"
-
-
-class Placed(NamedTuple):
-    label: Label
-    box: Box
 
 
 @dataclass(frozen=True)
@@ -65,6 +57,15 @@ class Frame:
     def to_data(self, x: float, y: float) -> tuple[float, float]:
         (across, down), (x0, y0) = self.box.shares((x, y)), self.view.lo
         return x0 + across * self.view.size[0], y0 + (1 - down) * self.view.size[1]
+
+    def to_box(self, box: Box) -> Box:
+        return Box.of(*self.to_page(*box.array[:, :, 0].T))
+
+    @cached_property
+    def marker_em(self) -> float:
+        """Type for the back row is large beside its frame, and markers that large would collide."""
+        across, up = self.box.size
+        return min(self.em, across / MARKERS_ACROSS, up / MARKERS_UP)
 
     def shifted(self, by: Point) -> Frame:
         """The same frame, for a figure that lies this far into a larger page."""
@@ -153,64 +154,3 @@ def _frame(view: Box, x: Axis, y: Axis, title: str, aspect: float, size: Size, e
     page = width, height or (top + inner_height + bottom) * em
     scaled = tuple(c._replace(x=c.x * em, y=c.y * em) for c in captions)
     return Frame(view, box, em, page, x_ticks, y_ticks, scaled)
-
-
-def place_labels(figure: Figure, frame: Frame) -> list[Placed]:
-    """Each label inside the frame and clear of those before it; dropped if there is no room."""
-    placed: list[Placed] = []
-    lines = _obstacles(figure, frame) if any(each.shy for each in figure.labels) else None
-    for label in figure.labels:
-        rows = [label.text]
-        first = next(_options(label, frame, rows), None) if label.breaks else None
-        if first and not frame.box.covers(first):
-            rows = label.text.rsplit(" ", 1)
-        options = _options(label, frame, rows)
-        if lines is not None and label.shy and lines.size:
-            options = iter(sorted(options, key=lambda box: np.count_nonzero(box.contains(lines))))
-        for box in _candidates(options, frame):
-            if frame.box.covers(box) and not any(box.meet(other) for _, other in placed):
-                placed += _split(label, box, rows)
-                break
-    return placed
-
-
-def _split(label: Label, box: Box, rows: list[str]) -> list[Placed]:
-    if len(rows) == 1:
-        return [Placed(label, box)]
-    halves = box.part((0, 1), (0, 0.5)), box.part((0, 1), (0.5, 1))
-    return [Placed(replace(label, text=t), half) for t, half in zip(rows, halves, strict=True)]
-
-
-def _options(label: Label, frame: Frame, rows: list[str]) -> Iterator[Box]:
-    em = frame.em
-    width = (max(map(label_width, rows)) * label.size + 0.2) * em
-    height = 1.25 * label.size * em * len(rows)
-    for x, y, dx, dy in label.spots:
-        if frame.view.clamp((x, y)) == (x, y):
-            px, py = frame.to_page(x, y).tolist()
-            gap = (0.25 if dx and dy else 0.42) * em
-            px, py = px + dx * (width / 2 + gap), py - dy * (height / 2 + gap * 1.25)
-            yield Box((px - width / 2, py - height / 2), (px + width / 2, py + height / 2))
-
-
-def _candidates(options: Iterator[Box], frame: Frame) -> Iterator[Box]:
-    """The label's own spots, then places ever further from the first of them."""
-    if first := next(options, None):
-        yield first
-        yield from options
-        for dx, dy in _SPIRAL:
-            yield first.moved((dx * frame.em, dy * frame.em), frame.box)
-
-
-def _obstacles(figure: Figure, frame: Frame) -> Floats:
-    if figure.obstacles is not None:
-        centres = frame.to_page(*figure.obstacles)
-        return np.hstack([centres + frame.em * np.array([[dx], [0]]) for dx in (-0.5, 0.5)])
-    found = [np.empty((2, 0))]
-    marks = figure.backdrop or figure.marks  # labels stay put while a marker moves over a backdrop
-    for path in (path for mark in marks if isinstance(mark, Line) for path in mark.paths):
-        page = frame.trace(path)
-        along = np.append(0, np.cumsum(np.hypot(*np.diff(page))))
-        steps = np.arange(0, along[-1], frame.em / 3)
-        found.append(np.array([np.interp(steps, along, values) for values in page]))
-    return np.hstack(found)

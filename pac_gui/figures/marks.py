@@ -47,6 +47,11 @@ class Samples:
     labels: Flags
     key: Hashable
     positive_in: Sequence[Floats] | None = None
+    scale: float | None = None  # of their markers, if they are not to shrink as they crowd
+
+    def scale_in(self, view: Box) -> float:
+        seen = view.contains(np.array([self.x, self.y]))
+        return self.scale or marker_scale(int(np.count_nonzero(seen)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,16 +61,20 @@ class Heat:
     shades: Floats
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Label:
-    """The product's own text, with mathematics between dollar signs, at the first free spot."""
+    """The product's own text, with mathematics between dollar signs, at the first clear spot."""
 
     role: str
     text: str
     spots: Sequence[Spot]
     size: float = 1.0
-    shy: bool = False  # prefers the spot with the fewest lines and obstacles under it
+    short: str = ""  # what it says where the text has no room
     breaks: bool = False  # may put its last word on a second line
+    names_line: bool = False  # must be nearer to its role's line than to any other that is named
+    within: Box | None = None  # lies in this, or else points into it
+    floats: bool = False  # names nothing, and so takes no leader line
+    still: bool = False  # names part of the backdrop, and stays put as marks move over it
 
 
 Mark = Region | Line | Dots | Samples | Heat
@@ -95,7 +104,7 @@ class Figure:
     description: str = ""
     aspect: float = 0.62  # height over width; kept on screen only if 1
     boxed: bool = False
-    obstacles: Floats | None = None  # points for shy labels to avoid, in place of the lines
+    coming: Sequence[Line] = ()  # not drawn yet, but labels already keep clear of them
 
     def border(self) -> Line:
         """The whole frame if it is boxed, or else the lines of the axes."""
@@ -114,6 +123,10 @@ def segment(role: str, x0: float, y0: float, x1: float, y1: float) -> Line:
 def corners(view: Box, side: int) -> list[Spot]:
     """Inside the top, then the bottom, of the left side (0) or the right (1)."""
     return [(*view.at(side, y), 1 - 2 * side, 1 - 2 * y) for y in (1, 0)]
+
+
+def note(text: str, spots: Sequence[Spot], size: float = 1.0) -> Label:
+    return Label("note", text, spots, size, floats=True)
 
 
 def marker_scale(count: int) -> float:

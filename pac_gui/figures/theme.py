@@ -1,6 +1,7 @@
 """Colours by meaning, and the style of each role. Lengths are in ems of the figure's type."""
 
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -27,6 +28,7 @@ _COLOURS = {
     "other_fill": ("#a843c0", "#d27ef0", "#777777"),
 }
 DASHED, DOTTED, LONG = (3.2, 1.6), (1.0, 1.8), (7.0, 2.0, 1.5, 2.0)
+BEAD = 1.6  # the width of the disc under a sample on the line
 HATCH_GAP, HATCH_WIDTH = 0.55, 0.07
 
 
@@ -42,47 +44,56 @@ class Style:
     hatch: int = 0  # 1 for rising lines, −1 for falling
     marker: str = "o"
     size: float = 1.0
+    shuns_labels: bool = True
 
+
+#: Too faint, or too fleeting, for a label to step aside.
+Quiet = partial(Style, shuns_labels=False)
 
 STYLES = {
     "axis": Style("axis", 0.06),
     "note": Style("muted", 0.07),
+    "leader": Style("muted", 0.06),
+    "leader tip": Style("muted", fill="muted", size=0.3),
     "edge": Style("muted", 0.07, DOTTED),
     "bracket": Style("learned", 0.08),
     "density": Style("muted", 0.1, fill="density", opacity=0.16),
     "stem": Style("density", 0.12),
     "atom": Style("muted", fill="density", opacity=0.42, size=1.9),
-    "row": Style("muted", fill="density", opacity=0.3, size=1.9),
-    "test density": Style("other", 0.09, LONG),
+    "row": Quiet("muted", fill="density", opacity=0.3, size=1.9),
+    "test density": Quiet("other", 0.09, LONG),
     "test atom": Style("other", 0.09, size=1.9),
     "target": Style("ink", 0.18),
     "hole": Style("ink", 0.12),
     "hypothesis": Style("learned", 0.18, DASHED),
     "loosest": Style("other", 0.18, DOTTED),
     "guess": Style("other", 0.2),
-    "other runs": Style("learned_fill", 0.07, opacity=0.25),
-    "disagreement": Style("other", fill="other_fill", opacity=0.17),
-    "false negative": Style("error", fill="error_fill", opacity=0.07, hatch=1),
-    "false positive": Style("other", fill="other_fill", opacity=0.12, hatch=-1),
-    "strip hit": Style("hit", 0.07, DOTTED, "hit_fill", 0.24),
-    "strip empty": Style("empty", 0.07, DOTTED, "empty_fill", 0.46),
-    "strip muted": Style("muted", 0.07, DOTTED, "density", 0.1),
-    "gap": Style("other", 0.08, fill="other_fill", opacity=0.17),
-    "gap in strip": Style("other", fill="other_fill", opacity=0.0, hatch=-1),
+    "other runs": Quiet("learned_fill", 0.07, opacity=0.25),
+    "disagreement": Quiet("other", fill="other_fill", opacity=0.17),
+    "false negative": Quiet("error", fill="error_fill", opacity=0.07, hatch=1),
+    "false positive": Quiet("other", fill="other_fill", opacity=0.12, hatch=-1),
+    "strip": Quiet("hit", 0.07, DOTTED, "hit_fill", 0.12),
+    "strip hit": Quiet("hit", 0.07, DOTTED, "hit_fill", 0.24),
+    "strip empty": Quiet("empty", 0.07, DOTTED, "empty_fill", 0.46),
+    "strip muted": Quiet("muted", 0.07, DOTTED, "density", 0.1),
+    "gap": Quiet("other", 0.08, fill="other_fill", opacity=0.17),
+    "gap in strip": Quiet("other", fill="other_fill", opacity=0.0, hatch=-1),
     "positive": Style("learned", 0.19, marker="+"),
     "negative": Style("ink", 0.19, marker="_", size=0.85),
-    "newest": Style("learned_fill", 0.11, size=2.0),
+    "positive bead": Style("learned", 0.08, fill="paper", size=BEAD),
+    "negative bead": Style("axis", 0.08, fill="paper", size=BEAD),
+    "newest": Quiet("learned_fill", 0.11, size=2.0),
     "flipped": Style("error", 0.11, marker="D", size=1.9),
     "placed": Style("other", 0.11, marker="s", size=1.55),
-    "test right": Style("muted", fill="muted", opacity=0.55, size=0.24),
+    "test right": Quiet("muted", fill="muted", opacity=0.55, size=0.24),
     "test wrong": Style("error", 0.13, marker="x", size=0.62),
-    "handle": Style("ink", 0.11, fill="paper", marker="s", size=0.72),
-    "chosen handle": Style("ink", 0.11, fill="ink", marker="s", size=0.72),
-    "grip": Style("other", 0.13, fill="paper", size=0.9),
-    "chosen grip": Style("other", 0.13, fill="other", size=0.9),
-    "outline": Style("other", 0.09, DASHED),
+    "handle": Quiet("ink", 0.11, fill="paper", marker="s", size=0.72),
+    "chosen handle": Quiet("ink", 0.11, fill="ink", marker="s", size=0.72),
+    "grip": Quiet("other", 0.13, fill="paper", size=0.9),
+    "chosen grip": Quiet("other", 0.13, fill="other", size=0.9),
+    "outline": Quiet("other", 0.09, DASHED),
     "curve": Style("learned", 0.17),
-    "interval": Style("learned", fill="learned_fill", opacity=0.2),
+    "interval": Quiet("learned", fill="learned_fill", opacity=0.2),
     "now": Style("learned", fill="learned", size=0.6),
     "limit": Style("error", 0.1, DASHED),
     "bound": Style("ink", 0.13),

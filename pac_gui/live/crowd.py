@@ -46,7 +46,7 @@ class Crowd:
         if self._is_crowd(samples, brushes):
             return
         page = brushes.frame.to_page(samples.x[self._indices], samples.y[self._indices])
-        labels, scale = samples.labels[self._indices], marker_scale(self._visible)
+        labels, scale = samples.labels[self._indices], samples.scale or marker_scale(self._visible)
         brushes.markers("negative", page.compress(~labels, axis=1), scale)
         brushes.markers("positive", page.compress(labels, axis=1), scale)
 

@@ -20,6 +20,7 @@ from ..figures.theme import HATCH_GAP, HATCH_WIDTH, MARKERS, STYLES, Style, Them
 from .lettering import blank
 
 SMOOTH = QPainter.RenderHint.Antialiasing
+LEAST_MARKER = 9  # pixels, for the small charts
 _FRAGMENTS = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
 
 
@@ -181,8 +182,7 @@ class Brushes:
     def markers(self, role: str, page: Floats, scale: float) -> None:
         if not page.size:
             return
-        # Type for the back row is large beside its frame, and markers that large would collide.
-        em = min(self.frame.em, max(self.frame.box.size[0] / 38, 10)) * scale
+        em = max(self.frame.marker_em, min(self.frame.em, LEAST_MARKER)) * scale
         sprite = _sprite(STYLES[role], self.theme, round(em * 2) / 2, self.ratio)
         _FRAGMENTS.resize(page.shape[1])
         table, side = _FRAGMENTS.ndarray(), sprite.width()

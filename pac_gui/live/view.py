@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsScene, QGraphicsView
 
 from ..figures import layout
+from ..figures.labels import Placed, leaders, place_labels
 from ..figures.layout import TICK, TICK_SIZE, Frame
 from ..figures.marks import Figure, Samples
 from ..figures.theme import STYLES, Theme
@@ -56,6 +57,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self.box.addItem(self.ground)
         #: By kind of mark, and by how many of that kind come before it.
         self.marks: dict[tuple[type, int], MarkItem] = {}
+        self.placed: list[Placed] = []
         self._labels: list[Any] = []
         self._captions: list[QGraphicsItem] = []
         self.set_theme(Theme("light"))
@@ -114,14 +116,15 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             self._show_captions(frame.captions if frame else ())
             if figure and frame:
                 self._show_axes(figure, frame)
+        self.placed = place_labels(figure, frame) if figure and frame else []
         if figure and frame:
             self._show_marks(figure, frame)
-        self._show_labels(layout.place_labels(figure, frame) if figure and frame else [])
+        self._show_labels()
 
     def _show_marks(self, figure: Figure, frame: Frame) -> None:
         old, self.marks, seen = self.marks, {}, Counter[type]()
         self.ground.samples = None
-        for depth, mark in enumerate(figure.marks, 1):
+        for depth, mark in enumerate([*figure.marks, *leaders(self.placed, frame)], 1):
             key, seen[type(mark)] = (type(mark), seen[type(mark)]), seen[type(mark)] + 1
             if not (item := old.pop(key, None)):
                 self.box.addItem(item := SamplesItem() if isinstance(mark, Samples) else MarkItem())
@@ -134,19 +137,19 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         for item in old.values():
             self.box.removeItem(item)
 
-    def _show_labels(self, placed: list[layout.Placed]) -> None:
-        while len(self._labels) < len(placed):
+    def _show_labels(self) -> None:
+        rows = [(each.label, *row) for each in self.placed for row in each.rows]
+        while len(self._labels) < len(rows):
             self._labels.append(self.scene().addPixmap(QPixmap()))
             self._labels[-1].setZValue(1)
-        for item in self._labels[len(placed) :]:
+        for item in self._labels[len(rows) :]:
             item.hide()
-        for item, (label, place) in zip(self._labels, placed, strict=False):
+        for item, (label, text, (x, y)) in zip(self._labels, rows, strict=False):
             colours = self.theme[STYLES[label.role].stroke], self.theme["paper"]
-            ratio = self.devicePixelRatioF()
-            picture = label_picture(label.text, label.size * self.em, *colours, ratio)
+            picture = label_picture(text, label.size * self.em, *colours, self.devicePixelRatioF())
             if item.pixmap().cacheKey() != picture.cacheKey():
                 item.setPixmap(picture)
-            (x, y), size = place.centre, picture.deviceIndependentSize()
+            size = picture.deviceIndependentSize()
             item.setPos(round(x - size.width() / 2), round(y - size.height() / 2))
             item.show()
 

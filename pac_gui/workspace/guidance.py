@@ -70,11 +70,12 @@ def _free_words(space: Workspace) -> Words:
     """The words beside the stage in a presentation with no lesson."""
     scene, promise = space.scene, guarantee(space.scene)
     tex = text.tex(text.bound_formula(promise))
+    sampled = scene.m or scene.placed
     lines = [
         "ε = {epsilon}, δ = {delta}",
         "The bound is {bound} samples." if tex else promise.reason,
-        "m = {m}: error {error}",
-        "Sample mistakes: {mistakes}",
+        "m = {m}: error {error}" if sampled else "No samples yet.",
+        "Sample mistakes: {mistakes}" if sampled else "Space draws them.",
         *{"runs": ["{failed} runs end above ε"], "failure": ["{needed}"]}.get(space.figure, []),
     ]
     heading = scene.title or f"Learning a {scene.concept_class.noun}"

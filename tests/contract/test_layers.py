@@ -19,7 +19,7 @@ class Picture:
     """One layer of a scene's stage, and points of the domain to probe it with."""
 
     def __init__(self, scene, layer):
-        self.scene = scene.replace(layers={layer})
+        self.scene = scene = scene.replace(layers={layer}, m=scene.m or 1)
         self.run, (lo, hi) = Run(self.scene), scene.domain.array
         figure = build.complete("stage", self.run)
         self.marks = [*figure.backdrop, *figure.marks]

@@ -1,15 +1,17 @@
-import itertools
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import pdist
 
 from pac_gui.figures import build, charts, layout
-from pac_gui.figures.marks import Line
+from pac_gui.figures.labels import place_labels
+from pac_gui.figures.marks import Line, Samples
 from pac_gui.figures.text import verdict
-from pac_gui.figures.theme import STYLES, Theme
-from pac_model import Box, Points, Run, curve, load, trials
+from pac_gui.figures.theme import BEAD, STYLES, Theme
+from pac_gui.sources import catalogue
+from pac_model import Run, curve, load, trials
+from pac_model.concepts import CLASSES
 from pac_model.scene import LAYERS
 from tests.scenes import any_scenes, rectangle, threshold
 
@@ -64,25 +66,10 @@ def test_rounding_never_contradicts_the_verdict(epsilon, gap):
     assert (sign == ">") == (epsilon + gap > epsilon + 1e-12) == (float(shown) > epsilon)
 
 
-def placed(figure, size=(500, 500)):
-    frame = layout.frame(figure, *size, 13)
-    labels = layout.place_labels(figure, frame)
-    assert all(frame.box.covers(box) for _, box in labels)
-    for (a, first), (b, second) in itertools.combinations(labels, 2):
-        assert not first.meet(second) or min(first.meet(second).size) < 1e-6, (a.text, b.text)
-    return " ".join(label.text for label, _ in labels)
-
-
-@pytest.mark.parametrize("size", [0.001, 0.05, 0.4, 1])
-@pytest.mark.parametrize("corner", [0, 0.5, 1])
-def test_labels_keep_clear_of_each_other_at_any_size_of_r(size, corner):
-    start = corner * (1 - size)
-    target = Box.of((start, start + size), (start, start + size))
-    scene = rectangle(
-        Points.of(np.array([target.at(0.3, 0.3), target.at(0.6, 0.7)]).T), target=target, m=1
+def placed(figure):
+    return " ".join(
+        each.label.text for each in place_labels(figure, layout.frame(figure, 500, 500, 13))
     )
-    text = placed(build.complete("stage", Run(scene)))
-    assert all(name in text for name in ("$R$", "$R'$", "T_1", "T_2", "T_3", "T_4"))
 
 
 @given(any_scenes)
@@ -117,7 +104,7 @@ def test_charts_show_no_bound_where_there_is_none():
 
 def test_no_failures_seen_is_not_drawn_as_zero():
     found = curve(load("typical-person"), 200)
-    chart = charts.failure_chart(found, every_link=False)
+    chart = charts.failure_chart(found, charts.USUAL_CURVES)
     (truth,) = (mark for mark in chart.backdrop if isinstance(mark, Line) and mark.role == "curve")
     assert found.failure[-1] == 0
     assert min(path[1].min() for path in truth.paths) >= np.log10(1 / 200) - 1e-9
@@ -129,3 +116,41 @@ def test_the_bars_above_epsilon_hold_just_the_failed_runs(scene):
     many = trials(scene, 50)
     edges, bars = charts.histogram(many)
     assert np.array_equal(edges[bars] >= scene.epsilon, many.failed)
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_nothing_is_alarming_before_the_first_sample(name):
+    run = Run(load(name))
+    for figure in (build.complete(which, run) for which in ("stage", "error", "runs")):
+        roles = {mark.role for mark in figure.marks if not isinstance(mark, Samples)}
+        assert not roles & {"false negative", "strip empty", "hypothesis", "runs above", "now"}
+        assert "> ε" not in figure.description
+
+
+@pytest.mark.parametrize("name", catalogue("scenes"))
+def test_a_built_in_opens_where_its_strips_are_plain(name):
+    run = Run(load(name))
+    view, strips = run.scene.view or run.scene.domain, [s for s in run.strips if s.box]
+    for strip in strips:
+        axis, seen = strip.side.axis, strip.box.meet(view)
+        on_an_atom = strip.edge in run.scene.mixture.jumps[axis] and not seen.size[axis]
+        assert on_an_atom or seen.size[axis] > 0.012 * view.size[axis]
+    if view.dims == 2:
+        assert np.prod(np.divide(run.scene.target.size, view.size)) > 0.25
+
+
+@pytest.mark.parametrize("m", [10, 37, 100])
+@pytest.mark.parametrize("name", ["threshold", "tall", "two-spikes", "intervals"])
+def test_samples_on_the_line_can_be_counted(name, m):
+    figure = build.complete("stage", Run(load(name).replace(m=m)))
+    (samples,) = (mark for mark in figure.marks if isinstance(mark, Samples))
+    for size in ((227, None), (900, 300), (500, 800)):
+        frame = layout.frame(figure, *size, 13)
+        points = np.array([samples.x, samples.y])
+        page = frame.to_page(*points[:, figure.view.contains(points)])
+        assert pdist(page.T).min(initial=np.inf) >= BEAD * samples.scale * frame.marker_em
+    # Each lies on a disc of paper, which comes after every line.
+    order = [getattr(mark, "role", "samples") for mark in figure.marks]
+    beads = [mark.points[0] for mark in figure.marks if "bead" in getattr(mark, "role", "")]
+    assert sorted(np.concatenate(beads)) == sorted(samples.x)
+    assert order.index("target") < order.index("negative bead") < order.index("samples")

@@ -77,7 +77,9 @@ def assert_screen_is_true(window, rng):
     assert window.run.summary() == fresh.summary()
     if window.results.isVisible():
         assert window.results.verdict.text() == f"error {verdict(fresh.error, scene.epsilon)}"
-        assert f"{fresh.mistakes:,} of {fresh.size:,}" in window.results.details.text()
+        counted = f"{fresh.mistakes:,} of {fresh.size:,}" in window.results.details.text()
+        assert counted == window.results.verdict.isVisibleTo(window.results.folds["error"].body)
+        assert counted == bool(fresh.size)
         assert float(window.sidebar.epsilon.field.text()) == pytest.approx(scene.epsilon)
         assert window.transport.timeline.bound == guarantee(scene).sample_size
         assert int(window.transport.m.text()) == scene.m

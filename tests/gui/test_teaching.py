@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QLineEdit, QToolTip
 
 from pac_gui.figures import layout
 from pac_gui.figures.formula import formula
+from pac_gui.figures.labels import place_labels
 from pac_gui.figures.theme import Theme
 from pac_gui.live.lettering import font
 from pac_gui.live.painting import rectangle
@@ -40,7 +41,7 @@ def assert_fit_to_project(window):
         taken.append(QRectF(view.geometry()))
         assert view.em * layout.TICK_SIZE >= least
         assert not view.faded
-        assert len(layout.place_labels(view.figure, view.frame)) >= len(view.figure.labels)
+        assert len(place_labels(view.figure, view.frame)) >= len(view.figure.labels)
     assert all(QRectF(board.rect()).contains(each) for each in taken)
     assert not any(a.intersects(b) for a, b in itertools.combinations(taken, 2))
 
@@ -185,7 +186,14 @@ def test_nothing_gives_the_target_away_until_it_is_revealed(open_window, concept
     Pointer(window.stage).move(corner[0], corner[-1])
     for figure in (window.stage.figure, window.board.main_figure):
         drawn = {getattr(mark, "role", "samples") for mark in [*figure.marks, *figure.labels]}
-        assert drawn <= {"samples", "newest", "placed", "guess", "grip", "note"}
+        assert drawn - {"positive bead", "negative bead"} <= {
+            "samples",
+            "newest",
+            "placed",
+            "guess",
+            "grip",
+            "note",
+        }
     shown = [
         w.text() for kind in (QLabel, QLineEdit) for w in window.findChildren(kind) if w.isVisible()
     ]

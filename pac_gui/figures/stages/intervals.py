@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from pac_model.shapes import Shape
 
-from ..marks import Label, corners
+from ..marks import Label, corners, note
 from .line import C_TOP, H_TOP, LineStage, ends, posts
 from .stage import LAYER_NAMES
 
@@ -26,8 +26,10 @@ class IntervalsStage(LineStage):
         if seen:
             a, b = max(seen, key=lambda piece: piece[1] - piece[0])
             fits = way > 0 or b - a > (end - start) / 12
-            spots = [((a + b) / 2, top, 0, way)] * fits + [(b, top, 1, -1), (a, top, -1, -1)]
-            self.labels.append(Label(role, name, spots, 1.5))
+            spots = [(a + (b - a) * share, top, 0, way) for share in (0.5, 0.25, 0.75)] * fits
+            sides = [(x, top * at, lean, -1) for at in (1, 0.6) for x, lean in ((b, 1), (a, -1))]
+            spots += [(x, y, way * lean, dy) for x, y, lean, dy in sides] * fits + sides
+            self.labels.append(Label(role, name, spots, 1.5, names_line=True))
 
     def draw_target(self) -> None:
         self._arches("target", "$R$", self.scene.target, C_TOP, 1)
@@ -40,7 +42,7 @@ class IntervalsStage(LineStage):
             start, edge = box.ranges[0][:: strip.side.sign]
             self.draw_strip(index, start, edge, -strip.side.sign)
         if self.run.strips and not self.strips():
-            self.labels.append(Label("note", "no strips: $D(R)$ < $ε/2$", corners(self.view, 0)))
+            self.labels.append(note("no strips: $D(R)$ < $ε/2$", corners(self.view, 0)))
 
     def draw_gaps(self) -> None:
         if learned := self.run.hypothesis:

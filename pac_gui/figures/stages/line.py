@@ -11,20 +11,51 @@ from pac_model.arrays import Floats
 from pac_model.shapes import Box, Shape
 
 from .. import density
-from ..marks import Axis, Figure, Label, Line, Mark, Region, segment
+from ..layout import MARKERS_ACROSS, MARKERS_UP
+from ..marks import Axis, Dots, Figure, Label, Line, Mark, Region, Spot, segment
+from ..theme import BEAD
 from .stage import Stage
 
-BOTTOM, LANE, TOP = -0.44, -0.11, 1.47
+BOTTOM, TOP = -0.9, 1.47
 C_TOP, H_TOP = 1.2, 1.08
-IN_ONE_ROW = 10
+FOOT = -0.68  # the samples lie between the axis and this
+LARGEST_BEADS, MOST_BEADS = 0.8, 200
 Stretches = Iterable[Iterable[float]]
 
 
 @lru_cache(maxsize=2)
-def _lane(count: int) -> Floats:
-    """The first samples sit in one row, and later ones spread out so that they stay apart."""
-    index = np.arange(count)
-    return LANE + np.where(index < IN_ONE_ROW, 0, 0.17 * (index * 0.6180339887 % 1 - 0.5))
+def _scattered(count: int) -> Floats:
+    return FOOT * (0.1 + 0.8 * (np.arange(count) * 0.6180339887 % 1))
+
+
+def _rows(xs: list[float], apart: float) -> list[int]:
+    """Each sample takes the first row with room for it, so that none moves when more arrive."""
+    rows: list[list[float]] = []
+    found = []
+    for x in xs:
+        for number, row in enumerate([*rows, []]):
+            at = bisect(row, x)
+            if all(abs(x - other) >= apart for other in row[max(at - 1, 0) : at + 1]):
+                rows += [row] * (not row)
+                row.insert(at, x)
+                found.append(number)
+                break
+    return found
+
+
+@lru_cache(maxsize=2)
+def _stacked(places: bytes, span: Box) -> tuple[Floats, float]:
+    """The height of each sample, as the largest beads that can be stacked without touching."""
+    xs = np.frombuffer(places)
+    seen = span.contains(xs[None])
+    for scale in LARGEST_BEADS * 0.78 ** np.arange(5):
+        width = 1.08 * BEAD * scale
+        pitch, rows = width * (TOP - BOTTOM) / MARKERS_UP, np.zeros(len(xs))
+        rows[seen] = _rows(xs[seen].tolist(), width * span.size[0] / MARKERS_ACROSS)
+        room = -FOOT / (rows.max(initial=0) + 1.1)
+        if pitch <= room:
+            break
+    return -min(pitch, room) * (rows + 0.6), float(scale)  # a tall pile overlaps, like coins
 
 
 def ends(shape: Shape | None) -> list[list[float]]:
@@ -33,7 +64,7 @@ def ends(shape: Shape | None) -> list[list[float]]:
 
 def posts(role: str, shape: Shape | None, top: float) -> Line:
     """A post at each end of each piece, joined by a bar. A ray has only the one post."""
-    arches = (np.array([[a, a, b, b], [2 * LANE, top, top, 2 * LANE]]) for a, b in ends(shape))
+    arches = (np.array([[a, a, b, b], [FOOT, top, top, FOOT]]) for a, b in ends(shape))
     return Line(role, [arch[:, :2] if np.isinf(arch).any() else arch for arch in arches])
 
 
@@ -41,7 +72,17 @@ class LineStage(Stage):
     @staticmethod
     def on_plane(points: Floats) -> tuple[Floats, Floats]:
         count = points.shape[1]
-        return points[0], _lane(1 << max(count, 1024).bit_length())[:count]
+        return points[0], _scattered(1 << max(count, 1024).bit_length())[:count]
+
+    def lay_samples(self) -> tuple[Floats, Floats, float | None]:
+        """While they can be counted, samples are beads, which hide the lines that pass them."""
+        x, labels = self.run.tally.points[0], self.run.tally.labels
+        if len(x) > MOST_BEADS:
+            return super().lay_samples()
+        y, scale = _stacked(x.tobytes(), self._span)
+        for role, own in (("negative bead", ~labels), ("positive bead", labels)):
+            self.marks.append(Dots(role, np.array([x[own], y[own]]), scale))
+        return x, y, scale
 
     @staticmethod
     def extent(box: Box) -> Box:
@@ -51,7 +92,7 @@ class LineStage(Stage):
         return density.line(self.scene.mixture, self.scene.test_mixture, self._span)
 
     def frame(self) -> tuple[Axis, float]:
-        return Axis(hidden=True), 0.62
+        return Axis(hidden=True), 0.68
 
     def figure(self) -> Figure:
         self.marks.append(segment("note", self.view.lo[0], 0, self.view.hi[0], 0))
@@ -80,13 +121,12 @@ class LineStage(Stage):
         spots = [(a, top, -1, 0), (a, top, 1, 0)] if b == np.inf else [((a + b) / 2, top, 0, 1)]
         return posts("guess", shape, top), Label("guess", "your guess", spots, 1.1)
 
-    def shade(self, role: str, stretches: Stretches, which: int = 0) -> list[Floats]:
+    def shade(self, role: str, stretches: Stretches, which: int = 0) -> None:
         """The area under a curve. Point masses have no area, so they get a low band instead."""
         curve = self._curves[which]
         least = 0.0 if curve[1].any() else 0.14
         rings = [density.under(curve, a, b, least) for a, b in map(sorted, stretches)]
         self.marks.append(Region(role, rings))
-        return rings
 
     def less(self, shape: Shape | None, other: Shape | None) -> list[list[float]]:
         """The stretches of one shape that the other does not hold."""
@@ -97,14 +137,14 @@ class LineStage(Stage):
 
     def draw_strip(self, index: int, start: float, edge: float, lean: int) -> None:
         """A strip from the target's end to its edge, with its name on the side `lean`."""
-        role, text = self.strip_style(index)
-        (ring,) = self.shade(role, [(start, edge)])
-        self.marks.append(segment("edge", edge, 2 * LANE, edge, 0))
         outer = self._span.clamp([max(start, edge) if lean > 0 else min(start, edge)])[0]
-        high, beside = float(ring[1].max()), float(np.interp(outer, *self._curves[0]))
-        low = outer, max(beside, 0.1) if beside < 0.4 else beside / 2, lean, int(beside < 0.4)
-        spots = [low, (outer, high, lean, 1), (outer, high, -lean, 1)]
-        self.labels.append(Label(role, text, spots, 1.15, breaks=True))
+        middle = self._span.clamp([(start + edge) / 2])[0]
+        beside, over = np.maximum(np.interp([outer, middle], *self._curves[0]), 0.14).tolist()
+        spots: list[Spot] = [(outer, beside * share, lean, 0) for share in (0.5, 0.3, 0.7)]
+        spots = spots * (beside > 0.3) + [(outer, beside, lean, 1), (middle, over, 0, 1)]
+        self.labels.append(label := self.strip_label(index, [*spots, (outer, FOOT / 2, lean, 0)]))
+        self.shade(label.role, [(start, edge)])
+        self.marks.append(segment("edge", edge, FOOT, edge, 0))
 
     def draw_error(self) -> None:
         target, learned = self.scene.target, self.run.hypothesis
@@ -121,4 +161,4 @@ class LineStage(Stage):
             names = {"density": "training density", "test density": "test density"}
             for (role, text), curve in zip(names.items(), self._curves, strict=True):
                 x, y = curve[:, curve[1].argmax()]
-                self.labels.append(Label(role, text, [(x, y, 0, 1)]))
+                self.labels.append(Label(role, text, [(x, y, 0, 1)], floats=True))

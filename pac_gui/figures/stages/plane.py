@@ -33,5 +33,6 @@ class PlaneStage(Stage):
                 ("test density", "test density", self.scene.test_mixture),
                 ("density", "training density", self.scene.mixture),
             ):
-                x, y = density.flank(mixture, self.view, 0.02 if role == "density" else 0.98)
-                self.labels.append(Label(role, text, [(x, y, 0, -1 if role == "density" else 1)]))
+                way = -1 if role == "density" else 1
+                x, y = density.flank(mixture, self.view, 0.5 + 0.48 * way)
+                self.labels.append(Label(role, text, [(x, y, 0, way)], floats=True))

@@ -6,12 +6,19 @@ from typing import ClassVar, cast
 from pac_model.concepts.staircase import Staircase
 from pac_model.shapes import Box
 
-from ..marks import Label, Region, Spot, boxes
+from ..marks import Label, Region, Spot, boxes, note
 from .plane import PlaneStage
 from .stage import LAYER_NAMES
 
 NAME_SIZE = 1.5
 _OUTWARD = ((0, 1), (1, 0), (0, -1), (-1, 0))  # top, right, bottom, left
+_CORNERS = [(0, 1), (1, 1), (1, 0), (0, 0)]
+_SHARES = (0.5, 0.38, 0.62, 0.27, 0.73)
+_BY_EDGES = [
+    ((dx + 1) / 2 if dx else share, (dy + 1) / 2 if dy else share, dx, dy)
+    for share in (0.8, 0.2, 0.5)
+    for dx, dy in _OUTWARD
+]
 
 
 class RectangleStage(PlaneStage):
@@ -34,34 +41,33 @@ class RectangleStage(PlaneStage):
         return Staircase.around(inner, negatives, self.scene.domain) if inner else None, inner
 
     def _name(self, role: str, text: str, box: Box, first: int, *, inside: bool) -> None:
-        """Label a box at a corner, trying them clockwise from the top left plus `first`."""
+        """Label a box at a corner, clockwise from the top left plus `first`, or else by an edge."""
         if seen := box.meet(self.view):
-            around = [(0, 1), (1, 1), (1, 0), (0, 0)]
+            around = _CORNERS[first:] + _CORNERS[:first]
+            places = [(x, y, 2 * x - 1, 2 * y - 1) for x, y in around] + _BY_EDGES
+            (left, bottom), (width, height), (right, top) = seen.lo, seen.size, seen.hi
             spots = [
-                (*seen.at(x, y), way * (2 * x - 1), way * (2 * y - 1))
-                for way in ((-1,) if inside else (1, -1))
-                for x, y in around[first:] + around[:first]
+                (min(left + x * width, right), min(bottom + y * height, top), way * dx, way * dy)
+                for way in ((-1, 1) if inside else (1, -1))
+                for x, y, dx, dy in places
             ]
-            self.labels.append(Label(role, text, spots, NAME_SIZE, shy=inside))
+            self.labels.append(Label(role, text, spots, NAME_SIZE, names_line=True))
 
     def _roomy(self, box: Box) -> bool:
         return all(own > 0.13 * whole for own, whole in zip(box.size, self.view.size, strict=True))
 
-    def _side_spots(self, index: int, box: Box, first: int) -> list[Spot]:
-        """Spots on both sides of a strip: outside the target first for 1, inside for −1."""
-        seen, (x, y) = box.meet(self.view), _OUTWARD[index]
-        return [
-            (*seen.at((dx + 1) / 2 if dx else share, (dy + 1) / 2 if dy else share), dx, dy)
-            for dx, dy in ((first * x, first * y), (-first * x, -first * y))
-            for share in (0.5, 0.3, 0.7)
-            if seen
-        ]
+    def _side_spots(self, index: int, box: Box, across: float, way: int) -> list[Spot]:
+        """Along a strip, this far across it from its inner edge: facing out for 1, in for −1."""
+        seen, (dx, dy) = box.meet(self.view), _OUTWARD[index]
+        at = across if dx + dy > 0 else 1 - across
+        shares = [(at, share) if dx else (share, at) for share in _SHARES]
+        return [(*seen.at(*pair), way * dx, way * dy) for pair in shares] if seen else []
 
     def draw_target(self) -> None:
         self.marks += [boxes("target", self._target), boxes("hole", self.scene.hole)]
         self._name("target", "$R$", self._target, 1, inside=False)
         if hole := self.scene.hole:
-            self.labels.append(Label("hole", "hole", [(*hole.at(0.5, 1), 0, -1)]))
+            self.labels.append(Label("hole", "hole", self._side_spots(0, hole, 1, -1)))
 
     def draw_hypothesis(self) -> None:
         if box := self._learned:
@@ -70,12 +76,16 @@ class RectangleStage(PlaneStage):
 
     def draw_strips(self) -> None:
         for index, _, box in self.strips():
-            role, text = self.strip_style(index)
-            self.marks.append(boxes(role, box))
-            self.labels.append(Label(role, text, self._side_spots(index, box, 1), 1.1, breaks=True))
+            axis = abs(_OUTWARD[index][1])
+            thin = box.size[axis] < self._target.size[axis] / 4
+            spots = self._side_spots(index, box, 1, 1)
+            if self._roomy(self._target):
+                spots += self._side_spots(index, box, 0 if thin else 1, -1)
+            self.labels.append(label := self.strip_label(index, spots))
+            self.marks.append(boxes(label.role, box))
         if not self.strips():
             spots = [(*self.view.at(0.5, 0), 0, 1)]
-            self.labels.append(Label("note", "no strips: $D(R)$ < $ε/4$", spots))
+            self.labels.append(note("no strips: $D(R)$ < $ε/4$", spots))
 
     def draw_gaps(self) -> None:
         target, learned = self._target, self._learned
@@ -86,8 +96,8 @@ class RectangleStage(PlaneStage):
             gap = target.with_range(side.axis, *ends)
             role, way = ("gap in strip", -1) if "strips" in self.scene.layers else ("gap", 1)
             self.marks.append(boxes(role, gap))
-            spots = self._side_spots(index, gap, way)
-            self.labels.append(Label("gap", f"$T'_{index + 1}$", spots, 1.1))
+            spots = self._side_spots(index, gap, 0.5, way)
+            self.labels.append(Label("gap", f"$T'_{index + 1}$", spots, 1.1, within=gap))
 
     def draw_error(self) -> None:
         target, hole, learned = self._target, self.scene.hole, self._learned

@@ -14,11 +14,12 @@ from pac_model.shapes import Box, Shape
 from pac_model.theory.strips import Strip
 
 from .. import density
-from ..marks import Axis, Dots, Figure, Label, Mark, Samples, corners, marker_scale
+from ..marks import Axis, Dots, Figure, Label, Mark, Samples, Spot, corners, marker_scale
 from ..text import number, percent, place, plural, share, verdict
 
-FEW = 80  # up to this many, names step aside for samples
 CROWD = 3000  # above this many, samples go under the regions
+#: The layers that have nothing to say before the first sample.
+LEARNED = frozenset({"hypothesis", "error", "gaps", "extremes", "disagreement", "runs"})
 
 
 @lru_cache(maxsize=4)  # a figure's backdrop is the same object while it looks the same
@@ -58,6 +59,7 @@ class Stage(ABC):
         self.run, self.scene, self.other_runs = run, run.scene, other_runs
         self.view = self.view_of(self.scene)
         self._proved = guarantee(self.scene).by_strips
+        self.layers = self.scene.layers if run.size else self.scene.layers - LEARNED
         self.marks: list[Mark] = []
         self.labels: list[Label] = []
 
@@ -102,14 +104,13 @@ class Stage(ABC):
         under = ["disagreement", "strips", "gaps", "error", "runs"]
         over = ["target", "hypothesis", "extremes"]
         order = ["samples", *under, *over] if self.run.size > CROWD else [*under, *over, "samples"]
-        shown = scene.layers & {*self.layer_names, "test"}
+        shown = self.layers & {*self.layer_names, "test"}
         for layer in (name for name in [*order, "test", "density"] if name in shown):
             getattr(self, f"draw_{layer}")()
         self._count_rows_outside()
         (y, aspect), span = self.frame(), scene.view or scene.domain
         shading = self.backdrop() if "density" in shown else ()
         rows = density.rows(scene.mixture, scene.test_mixture, span) if "rows" in shown else ()
-        few = self.run.tally.points[:, : FEW * (self.run.size <= FEW)]
         return Figure(
             self.view,
             self.marks,
@@ -121,24 +122,25 @@ class Stage(ABC):
             self.description(),
             aspect,
             boxed=not y.hidden,
-            obstacles=np.array(self.on_plane(few)),
         )
 
     def _count_rows_outside(self) -> None:
         scene = self.scene
         drawn = scene.view and scene.layers & {"density", "rows"}
         if drawn and (count := density.rows_outside(scene.mixture, scene.view)):
-            words = f"{plural(count, 'row')} outside this view"
-            self.labels.append(Label("note", words, corners(self.view, 1), 0.9))
+            words, spots = f"{plural(count, 'row')} outside", corners(self.view, 1)
+            self.labels.append(Label("note", f"{words} this view", spots, 0.9, words, floats=True))
+
+    def lay_samples(self) -> tuple[Floats, Floats, float | None]:
+        """Where the samples are drawn, and the scale of their markers if that is settled here."""
+        return *self.on_plane(self.run.tally.points), None
 
     def draw_samples(self) -> None:
         run, scene = self.run, self.scene
-        x, y = self.on_plane(run.tally.points)
-        key = (scene.mixture, scene.seed, scene.run, scene.placed)
-        if scene.noisy:
-            self.marks.append(Samples(x, y, run.tally.labels, (scene.experiment, scene.run)))
-        else:
-            self.marks.append(Samples(x, y, run.tally.labels, key, self.rings(scene.truth)))
+        x, y, scale = self.lay_samples()
+        drawn = scene.experiment if scene.noisy else (scene.mixture, scene.seed, scene.placed)
+        inside = None if scene.noisy else self.rings(scene.truth)
+        self.marks.append(Samples(x, y, run.tally.labels, (drawn, scene.run, scale), inside, scale))
         rings = {"placed": np.arange(len(scene.placed))}
         if scene.noisy and "target" in scene.layers:  # a flip tells what the true label is
             marked = slice(CROWD)
@@ -147,23 +149,22 @@ class Stage(ABC):
         if scene.m:
             rings["newest"] = np.array([run.size - 1])
         for role, at in rings.items():
-            self.marks.append(Dots(role, np.array([x[at], y[at]]), marker_scale(run.size)))
+            self.marks.append(Dots(role, np.array([x[at], y[at]]), scale or marker_scale(run.size)))
 
     def draw_test(self) -> None:
         points, wrong = self.run.test
         plane = np.array(self.on_plane(points))
         self.marks += [Dots("test right", plane[:, ~wrong]), Dots("test wrong", plane[:, wrong])]
         text = f"{percent(wrong.mean())} wrong; exact error {percent(self.run.error)}"
-        self.labels.append(Label("test wrong", text, corners(self.view, 1)))
+        self.labels.append(Label("test wrong", text, corners(self.view, 1), floats=True))
 
-    def strip_style(self, index: int) -> tuple[str, str]:
-        """A strip's role and label: unticked wherever the strip proof does not apply."""
+    def strip_label(self, index: int, spots: Sequence[Spot]) -> Label:
+        """In the strip's role; unticked before any sample, and where the proof does not apply."""
         name = self.strip_names[index]
-        if not self._proved:
-            return "strip muted", name
-        if self.run.hits[index]:
-            return "strip hit", f"{name} ✓"
-        return "strip empty", f"{name} empty"
+        role, state = ("strip hit", " ✓") if self.run.hits[index] else ("strip empty", " empty")
+        if not (self._proved and self.run.size):
+            role, state = "strip" if self._proved else "strip muted", ""
+        return Label(role, name + state, spots, 1.1, short=name, breaks=role == "strip empty")
 
     def strips(self) -> list[tuple[int, Strip, Box]]:
         return [(i, strip, strip.box) for i, strip in enumerate(self.run.strips) if strip.box]
@@ -190,6 +191,6 @@ class Stage(ABC):
             ("strips", f"{run.strips_hit[0]} of {run.strips_hit[1]} {self.strip_noun}s hit"),
             ("error", f"error {verdict(run.error, scene.epsilon)} = {number(scene.epsilon)}"),
         ):
-            if layer in scene.layers and (run.strips or layer != "strips"):
+            if layer in self.layers and (run.strips or layer != "strips"):
                 shown.append(words)
         return f"Learning a {scene.concept_class.noun}{': ' if shown else ''}{'; '.join(shown)}."

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..marks import Label, Line, segment
-from .line import C_TOP, H_TOP, LANE, LineStage, ends
+from ..marks import Label, Line, corners, note, segment
+from .line import C_TOP, FOOT, H_TOP, LineStage, ends
 from .stage import LAYER_NAMES
 
 
@@ -22,10 +22,15 @@ class ThresholdStage(LineStage):
     }
 
     def _post(self, role: str, text: str, x: float, top: float, lean: int) -> None:
-        self.marks.append(segment(role, x, 2 * LANE, x, top))
-        spots = [(x, top, 0, 1), (x, top, lean, 0), (x, top, lean, -1), (x, top, -lean, 0)]
+        self.marks.append(segment(role, x, FOOT, x, top))
+        if x != (edge := self.view.clamp((x, top))[0]):
+            pointer, way = (f"← {text}", 1) if x < edge else (f"{text} →", -1)
+            self.labels.append(Label(role, pointer, [(edge, top, way, 0)], 1.2, floats=True))
+            return
+        beside = [(x, top * at, way, 0) for way in (lean, -lean) for at in (1, 0.85, 0.6, 0.35)]
+        spots = [(x, top, 0, 1), *beside]
         size = 1.5 if text.startswith("$") else 1
-        self.labels.append(Label(role, text, spots[role != "target" :], size))
+        self.labels.append(Label(role, text, spots[role != "target" :], size, names_line=True))
 
     def _nearest(self) -> tuple[float, float]:
         """The rightmost negative and the leftmost positive, or the domain's ends."""
@@ -46,12 +51,11 @@ class ThresholdStage(LineStage):
     def draw_hypothesis(self) -> None:
         hidden = "target" not in self.scene.layers  # the label's side must not hint at c
         self._post("hypothesis", "$h$", self._h, H_TOP, 1 if hidden or self._h >= self._c else -1)
-        a, b = self._nearest()
-        bracket = [[a, a, b, b], [LANE - 0.05, 2 * LANE, 2 * LANE, LANE - 0.05]]
-        self.marks.append(Line("bracket", [np.array(bracket)]))
         if "strips" not in self.scene.layers:  # or ℓ and u have this place
+            a, b = self._nearest()
+            self.marks.append(Line("bracket", [np.array([[a, a, b, b], [0, FOOT, FOOT, 0]])]))
             for name, x, lean in (("$L$", a, -1), ("$U$", b, 1)):
-                spots = [(x, 2 * LANE, 0, -1), (x, 2 * LANE, lean, -1)]
+                spots = [(x, FOOT, 0, -1), (x, FOOT, lean, -1)]
                 self.labels.append(Label("edge", name, spots, 1.2))
 
     def draw_strips(self) -> None:
@@ -60,10 +64,10 @@ class ThresholdStage(LineStage):
             if strip.edge is None:
                 text = f"no {self.strip_names[index]}: mass under $ε$"
                 far = int(self._c < self.view.centre[0])
-                self.labels.append(Label("note", text, [(*self.view.at(far, 1), 1 - 2 * far, -1)]))
+                self.labels.append(note(text, corners(self.view, far)))
                 continue
             self.draw_strip(index, self._c, strip.edge, lean)
-            below = [(strip.edge, 2 * LANE, 0, -1), (strip.edge, 2 * LANE, lean, -1)]
+            below = [(strip.edge, FOOT, 0, -1), (strip.edge, FOOT, lean, -1)]
             self.labels.append(Label("edge", "$u$" if lean > 0 else "$ℓ$", below, 1.2))
 
     def draw_gaps(self) -> None:

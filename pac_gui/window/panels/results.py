@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtGui import QAction, QColor, QPalette
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from pac_model.guarantee import guarantee
 from pac_model.limits import TIE
@@ -17,13 +17,17 @@ from ...live.lettering import font
 from ...workspace.playback import RUN_COUNTS
 from ...workspace.state import Workspace
 from ..session import Session
-from ..widgets import Fold, button, column, holding, menu_button, readout
+from ..widgets import Fold, button, column, holding, menu_button, named, readout, row
 from .board import ChartView
 
 
 def _details(facts: Facts) -> str:
     run, scene = facts.run, facts.run.scene
     stage = stage_of(scene.concept)
+    if not run.size:
+        return (
+            f"The learner will guess {stage.target_name} from them.\nIts error will be shown here."
+        )
     lines = [f"Mistakes on the sample: {run.mistakes:,} of {run.size:,}."]
     concept = scene.concept_class  # every learner is consistent wherever it can be
     unfit = f"No hypothesis with k = {concept.k} fits" if concept.k else f"No {concept.noun} fits"
@@ -47,6 +51,8 @@ class Results(QWidget):
         self.verdict, self.details = readout(bold=True), readout(2)
         self.verdict.setFont(font(25))
         self.verdict.setFixedHeight(33)
+        self.start = named(QPushButton("▶  Draw samples", default=True), "Draw samples")
+        self.start.clicked.connect(actions["play"].trigger)
         self.share, self.needed = readout(2), readout(3)
         self.charts = {name: ChartView(session, name) for name in ("error", "runs", "failure")}
         counts = QMenu(self)
@@ -55,7 +61,9 @@ class Results(QWidget):
         counts.addSeparator()
         counts.addActions([actions["failed run"], actions["worst run"]])
         extras = menu_button("Runs", counts), button(actions["chain"], "Every link")
-        one = holding(column(self.verdict, self.details, self.charts["error"], spacing=0))
+        headline = holding(row(self.start, self.verdict))
+        headline.setFixedHeight(33)
+        one = holding(column(headline, self.details, self.charts["error"], spacing=0))
         many = holding(column(self.share, self.charts["runs"], spacing=0))
         failure = holding(column(self.needed, self.charts["failure"], spacing=0))
         self.folds = {
@@ -72,6 +80,8 @@ class Results(QWidget):
 
     def follow(self, space: Workspace, facts: Facts) -> None:
         run = facts.run
+        self.start.setVisible(not run.size)
+        self.verdict.setVisible(bool(run.size))
         self.verdict.setText(f"error {verdict(run.error, run.scene.epsilon)}")
         self.details.setText(_details(facts))
         self.folds["error"].set_title(f"This run (no. {run.scene.run:,})")
@@ -89,8 +99,11 @@ class Results(QWidget):
         if self.folds["runs"].is_open:
             count, m = (many.runs, many.scene.m) if many else (space.runs, facts.run.scene.m)
             title = f"{count:,} runs at m = {m:,}" + "…" * (count < space.runs)
+            said = runs_sentence(many).replace(". ", ".\n") if many else "Updating…"
+            if not facts.run.size:
+                title, said = "Many runs", f"The errors of {space.runs:,} runs will pile up here."
             self.folds["runs"].set_title(title)
-            self.share.setText(runs_sentence(many).replace(". ", ".\n") if many else "Updating…")
+            self.share.setText(said)
             self.charts["runs"].follow(space, facts)
         else:
             self.folds["runs"].set_title("Many runs")
