@@ -2,40 +2,32 @@
 
 from pathlib import Path
 
-from pac_model.concepts import CLASSES
 from pac_model.files import scene_file
 from pac_model.files.disk import about, read_bytes
 from pac_model.scene import Scene
 from pac_model.toml_table import TomlTable
 
 from .export import embed
-from .lessons import lesson
+from .lessons import lesson, lesson_file
 
 
 def open_source(source: str | Path) -> Scene | lesson.Lesson:
     with about(source):
         path = Path(source)
         if is_figure(path):
-            return _read(embed.extract(read_bytes(path)), path.parent)
-        return _read(scene_file.read_source(source), path.parent)
+            return read(embed.extract(read_bytes(path)), path.parent)
+        return read(scene_file.read_source(source), path.parent)
 
 
 def built_in(name: str) -> Scene | lesson.Lesson:
     """A built-in, even if the current folder has a file of the same name."""
     files = scene_file.built_in("scenes") | scene_file.built_in("lessons")
-    return _read(files[name].read_text(encoding="utf-8"), Path(str(files[name])).parent)
+    return read(files[name].read_text(encoding="utf-8"), Path(str(files[name])).parent)
 
 
-def built_in_scene(concept: str = CLASSES[0]) -> Scene:
-    """The scene that a class starts with."""
-    found = built_in(concept)
-    assert isinstance(found, Scene)
-    return found
-
-
-def _read(text: str, folder: Path) -> Scene | lesson.Lesson:
+def read(text: str, folder: Path) -> Scene | lesson.Lesson:
     keys = TomlTable.parse(text)
-    return lesson.from_toml(keys, folder) if "step" in keys else scene_file.from_toml(keys)
+    return lesson_file.from_toml(keys, folder) if "step" in keys else scene_file.from_toml(keys)
 
 
 def is_figure(source: str | Path) -> bool:

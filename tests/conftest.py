@@ -82,7 +82,7 @@ def open_window(qapp, qtbot, answers, tmp_path):
 
     yield make
     for window in windows:
-        answers.replies[:] = ["Discard"] * 2
+        answers.replies[:] = ["Discard"] * 9
         window.close()
         window.deleteLater()
     for _ in range(2):

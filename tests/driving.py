@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from pac_gui.window.main import MainWindow
-from pac_gui.workspace.state import Presentation
+from pac_gui.workspace import modes
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -27,7 +27,7 @@ class Window(MainWindow):
         self.session.apply(lambda space: space.looking(**changes))
 
     def present(self, screen):
-        self.session.set(presentation=Presentation(screen))
+        self.session.taking(modes.present)(screen)
 
     def trigger(self, command):
         self.menus.actions[command].trigger()

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from pac_gui.export import embed
 from pac_gui.figures import FIGURES, build, layout
 from pac_gui.figures.labels import place_labels
-from pac_gui.lessons import slide
+from pac_gui.lessons import typeset
+from pac_gui.lessons.words import Words
 from pac_gui.sources import open_source
 from pac_model import InputError, Run, Scene, dumps, loads
 from pac_model.files.scene_file import built_in
@@ -103,9 +104,35 @@ def test_lessons(tmp_path, text):
     (tmp_path / "lesson.toml").write_text(text, encoding="utf-8")
     with clear_error_or_none():
         lesson = open_source(tmp_path / "lesson.toml")
-        for step in lesson.steps:
-            assert isinstance(step.outcome, Scene)
-            assert slide.plan(step.words, len(step.figures), 1024, 768).em > 0
+        for place in lesson.places:
+            assert isinstance(lesson.click(place).outcome, Scene)
+        for index in range(len(lesson.slides)):
+            assert typeset.plan(lesson.words(index), 1024, 768).figure_em > 0
+
+
+MARKUP = [
+    *"$&*_>#`![]()\n\\{}a ",
+    "$$",
+    "\n\n",
+    "- ",
+    "1. ",
+    "```",
+    "{m}",
+    "{needed}",
+    r"\frac",
+    "<b>",
+    "é字",
+]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(MARKUP), max_size=30).map("".join), min_size=1, max_size=3),
+    st.integers(0, 2),
+)
+def test_markdown(texts, figures):
+    plan = typeset.plan(Words("a", tuple(texts), figures), 1024, 768)
+    for line in plan.write(len(texts), {"m": "1"}, "", "").lines:
+        assert 0 <= line.x <= 1024 and line.size > 0
 
 
 @given(

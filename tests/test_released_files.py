@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from pac_gui.lessons import numbers
+from pac_gui.lessons.contents import Contents
+from pac_gui.lessons.numbers import Facts
 from pac_gui.sources import open_source
 from pac_model import Run, curve, dumps, trials
 
@@ -43,9 +44,12 @@ def test_a_scene_opens_whole_and_gives_the_same_numbers(name):
 
 
 def test_a_lesson_says_the_same():
-    steps = open_source(FOLDER / "lesson.toml").steps
-    for step, expected in zip(steps, RESULTS["lesson.toml"], strict=True):
-        filled = [
-            numbers.fill(line, numbers.Facts(Run(step.outcome))) for line in step.words.numbers
-        ]
-        assert [*step.words.paragraphs, *filled] == expected
+    lesson = open_source(FOLDER / "lesson.toml")
+    ends = {place.slide: place for place in lesson.places}.values()
+    for place, expected in zip(ends, RESULTS["lesson.toml"], strict=True):
+        contents = Contents.of(lesson, place)
+        values = contents.values(Facts(Run(lesson.click(place).outcome)))
+        spans = filter(None, (block.spans for block in contents.words.blocks))
+        assert [
+            "".join(values[s.text] if s.live else s.text for s in own) for own in spans
+        ] == expected

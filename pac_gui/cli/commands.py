@@ -12,7 +12,7 @@ import pac_model
 from pac_model.files.disk import about, keep_apart, write_csv
 from pac_model.limits import InputError
 
-from ..export.options import SUFFIXES, Options, length
+from ..export.options import SUFFIXES, Options, length, slide_range
 from ..figures import FIGURES
 from . import shared
 from .shared import FILE, one_of, progress_bar, report
@@ -218,10 +218,13 @@ def import_table(table: Path, x: str, y: str | None, output: Path, **given: Any)
 @click.option("--no-scene", is_flag=True, help="Keep the scene out of the file's metadata.")
 @click.option("-n", "runs", default=Options.runs, show_default=True, help="Runs in the histogram.")
 @click.option("--frames", default=Options.frames, show_default=True, help="The most in a film.")
+@click.option("--sweep", is_flag=True, help="Start a film with the strips sweeping in.")
+@click.option("--clicks", is_flag=True, help="Give a handout a page for each click.")
+@click.option("--slides", type=slide_range, metavar="N[-M]", help="Only these slides of a lesson.")
 @shared.overrides
 @shared.as_json
 def export(source: str, output: Path, no_scene: bool, as_json: bool, **given: Any) -> None:
-    """Write a figure, a film, or a lesson's handout. Lengths are in cm, mm, in or pt."""
+    """Write a figure, a lesson's handout, or a film of either. Lengths are in cm, mm, in or pt."""
     from ..export import write
 
     show, hide, only = (given.pop(name) for name in ("show", "hide", "only"))
@@ -231,6 +234,8 @@ def export(source: str, output: Path, no_scene: bool, as_json: bool, **given: An
     keep_apart(output, source, *(() if isinstance(found, pac_model.Scene) else found.files))
     with progress_bar("Export") as progress:
         if isinstance(found, pac_model.Scene):
+            if options.clicks or options.slides:
+                raise InputError(f"{source}: this is a scene, and only a lesson has slides")
             named = shared.layer_names(show + only)
             found = found.replace(layers=()) if only else found
             scene = found.showing(named, shared.layer_names(hide))
@@ -238,7 +243,7 @@ def export(source: str, output: Path, no_scene: bool, as_json: bool, **given: An
         elif show or hide or only:
             raise InputError(f"{source}: a lesson sets its own layers, so none can be given")
         else:
-            message = write.export_lesson(found, output, options.theme, progress)
+            message = write.export_lesson(found, output, options, progress)
     report({"file": str(output), "message": message}, [("", message)], as_json=as_json)
 
 

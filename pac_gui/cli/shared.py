@@ -58,9 +58,10 @@ results = _all(
 
 
 def opened(source: str | None, changes: dict[str, Any]) -> Scene | Lesson:
+    from pac_model.files.scene_file import built_in_scene
     from pac_model.scene import Scene
 
-    from ..sources import built_in_scene, open_source
+    from ..sources import open_source
 
     found = built_in_scene() if source is None else open_source(source)
     given = {k: v for k, v in changes.items() if v is not None}

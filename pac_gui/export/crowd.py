@@ -14,7 +14,7 @@ from ..figures.theme import Theme
 LONGEST_SIDE, BAND = 2000, 256  # pixels
 
 
-class _Image(Artist):
+class Picture(Artist):
     """matplotlib's own images are resampled in floats at the page's size, which takes gigabytes."""
 
     def __init__(self, rgba: NDArray[np.uint8], window: BboxBase) -> None:
@@ -48,4 +48,4 @@ def crowd(groups: list[Dots], frame: Frame, theme: Theme, dpi: float, window: Bb
         stamps.stamp(pixels, x, y, arm, dots.role, theme)
     rgba = pixels.view(np.uint8).reshape(height, width, 4)[:, :, [2, 1, 0, 3]]
     rgba[:, :, :3] = rgba[:, :, :3].astype(np.uint16) * 255 // np.maximum(rgba[:, :, 3:], 1)
-    return _Image(rgba, window)
+    return Picture(rgba, window)

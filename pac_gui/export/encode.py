@@ -11,17 +11,18 @@ from PIL import GifImagePlugin, Image
 
 from pac_model.limits import InputError
 
-FRAME_MS, HOLD_MS = 80, 2400
 CLEAR = 255  # the palette index of a pixel that has not changed
 _OVERLAY = {"transparency": CLEAR, "disposal": 1, "include_color_table": True}
-Picture = NDArray[np.uint8]
+Pixels = NDArray[np.uint8]
+#: A picture, and the milliseconds for which it is shown.
+Shot = tuple[Pixels, int]
 
 
-def gif(pictures: Iterator[Picture], count: int, path: Path) -> None:
+def gif(shots: Iterator[Shot], path: Path) -> None:
     """Each frame holds only the pixels that changed, in a palette of its own."""
     shown = None
     with path.open("wb") as file:
-        for number, picture in enumerate(pictures, 1):
+        for picture, duration in shots:
             pixels = picture.view(np.uint32)[:, :, 0]
             changed = np.ones(pixels.shape, bool) if shown is None else pixels != shown
             changed[0, 0] |= not changed.any()  # a frame needs at least one pixel
@@ -31,7 +32,6 @@ def gif(pictures: Iterator[Picture], count: int, path: Path) -> None:
             if shown is None:
                 file.writelines(GifImagePlugin.getheader(patch.copy(), info={"loop": 0})[0])
             corner = int(columns[0]), int(rows[0])
-            duration = HOLD_MS if number == count else FRAME_MS
             file.writelines(GifImagePlugin.getdata(patch, corner, duration=duration, **_OVERLAY))
             shown = pixels.copy()
         file.write(b";")
@@ -58,23 +58,20 @@ def require_mp4() -> None:
         raise InputError("MP4 needs the optional PyAV package; install it with: pip install av")
 
 
-def mp4(pictures: Iterator[Picture], path: Path) -> None:
+def mp4(shots: Iterator[Shot], frame_ms: int, path: Path) -> None:
     import av
 
     with av.open(str(path), "w", format="mp4") as container:
-        stream = container.add_stream("libx264", rate=Fraction(1000, FRAME_MS))
+        stream = container.add_stream("libx264", rate=Fraction(1000, frame_ms))
         codec = stream.codec_context
         codec.pix_fmt = "yuv420p"  # the only one that slide software plays
         codec.options = {"crf": "18", "tune": "animation", "threads": "1"}
-
-        def add(picture: Picture) -> None:
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgba")))
-
-        for number, picture in enumerate(pictures):
+        for number, (picture, duration) in enumerate(shots):
             even = picture[: len(picture) // 2 * 2, : picture.shape[1] // 2 * 2].copy()  # for H.264
             if not number:
                 codec.height, codec.width = even.shape[:2]
-            add(even)
-        for _ in range(HOLD_MS // FRAME_MS - 1):
-            add(even)
+            frame = av.VideoFrame.from_ndarray(even, format="rgba").reformat(format="yuv420p")
+            for _ in range(max(round(duration / frame_ms), 1)):
+                frame.pts = None
+                container.mux(stream.encode(frame))
         container.mux(stream.encode())

@@ -29,6 +29,9 @@ class Options:
     runs: int = 1000
     frames: int = 200
     with_scene: bool = True
+    sweep: bool = False  # a film starts with the strips sweeping in
+    clicks: bool = False  # a handout has a page for each click
+    slides: range | None = None  # of a lesson, from 0
 
 
 def length(text: str) -> float:
@@ -40,3 +43,11 @@ def length(text: str) -> float:
     if not SHORTEST <= points <= LONGEST:
         raise InputError(f"a width or height must be from 3cm to 200cm, not {text.strip()}")
     return points
+
+
+def slide_range(text: str) -> range:
+    """Slides such as 3 or 3-5."""
+    found = re.fullmatch(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?", text)
+    if not found or not 0 < int(found[1]) <= int(found[2] or found[1]):
+        raise InputError(f"{text!r} is not a slide's number or a range such as 3-5")
+    return range(int(found[1]) - 1, int(found[2] or found[1]))

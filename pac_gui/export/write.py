@@ -1,6 +1,7 @@
 """One way from a scene to a file, for the command line and the window alike."""
 
 import io
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from pac_model.work import Progress
 from ..figures import build, layout
 from ..figures.disclosure import rows_note
 from ..figures.marks import Figure
+from ..figures.text import plural
 from ..figures.theme import Theme
 from ..lessons.lesson import Lesson
 from . import embed
@@ -59,13 +61,21 @@ def _check_pixels(size: tuple[float, float], dpi: int, most: int) -> None:
 
 
 def _film(scene: Scene, options: Options, path: Path, progress: Progress, *, gif: bool) -> None:
-    from . import canvas, encode, film
+    from . import film
 
-    if not gif:
-        encode.require_mp4()
     _check_pixels((options.width, options.height or options.width), options.dpi, MOST_FILM_PIXELS)
+    _encode(film.shots(scene, options, progress), film.FRAME_MS, path, gif=gif)
+
+
+def _encode(shots: Iterator[Any], frame_ms: int, path: Path, *, gif: bool) -> None:
+    from . import canvas, encode
+
     with canvas.settings():
-        film.write_film(scene, options, path, progress, gif=gif)
+        if gif:
+            encode.gif(shots, path)
+        else:
+            encode.require_mp4()
+            encode.mp4(shots, frame_ms, path)
 
 
 def render(scene: Scene, suffix: str, options: Options, progress: Progress | None = None) -> bytes:
@@ -109,13 +119,38 @@ def draw(figure: Figure, suffix: str, options: Options, carried: str | None = No
     return output.getvalue()
 
 
-def export_lesson(lesson: Lesson, path: Path, theme: str, progress: Progress) -> str:
+def export_lesson(lesson: Lesson, path: Path, options: Options, progress: Progress) -> str:
+    """A handout, or a film."""
+    suffix, count = path.suffix.lower(), len(lesson.slides)
+    slides = options.slides or range(count)
     with about(path):
-        if path.suffix.lower() != ".pdf":
-            raise InputError("a lesson exports to .pdf only")
-    from .handout import write_handout
-
+        if suffix not in (".pdf", *FILMS):
+            raise InputError("a lesson exports to .pdf, .gif or .mp4 only")
+    if lesson.problem or slides.stop > count:
+        raise InputError(lesson.problem or f"the lesson has only {plural(count, 'slide')}")
+    places = [place for place in lesson.places if place.slide in slides]
+    if suffix == ".pdf" and not options.clicks:  # each slide as it stands at its last click
+        places = list({place.slide: place for place in places}.values())
     with replacing(path) as scratch:
-        write_handout(lesson, scratch, Theme(theme), progress)
-    rows = rows_note(step.outcome for step in lesson.steps if "stage" in step.figures)
-    return f"Wrote {path}, with one page for each of {len(lesson.steps)} steps. {rows}".strip()
+        if suffix == ".pdf":
+            from .handout import write_handout
+
+            write_handout(lesson, places, scratch, Theme(options.theme), progress)
+        else:
+            from . import lesson_film
+
+            shots = lesson_film.shots(lesson, places, options.theme, progress)
+            _encode(shots, lesson_film.FRAME_MS, scratch, gif=suffix == ".gif")
+    shown = [lesson.click(p) for p in places if "stage" in lesson.slides[p.slide].figures]
+    scenes = (
+        scene
+        for click in shown
+        for scene in (
+            click.action.frames(click.scene)[0]
+            if click.action and suffix in FILMS
+            else [click.outcome]
+        )
+    )
+    made = f"one page for each of {plural(len(places), 'click' if options.clicks else 'step')}"
+    made = made if suffix == ".pdf" else plural(len(slides), "slide")
+    return f"Wrote {path}, with {made}. {rows_note(scenes)}".strip()

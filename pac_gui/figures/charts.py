@@ -167,7 +167,7 @@ CURVES = {
     "strip_missed": ("missed", 0.6, -1),
     "worst_case": ("worst", 0.8, 1),
     "union": ("union", 0.5, 1),
-    "exponential": ("bound", 0.15, 1),
+    "exponential": ("bound", 0.2, 1),
 }
 USUAL_CURVES = ("exact", "exponential", "worst_case")
 
@@ -191,7 +191,7 @@ def _thinned(length: int) -> Ints:
     return np.unique(np.linspace(0, length - 1, 300).round().astype(np.int64))
 
 
-def _own_curve(curve: Curve, view: Box) -> tuple[list[Mark], Label]:
+def _own_curve(curve: Curve, view: Box, name: str) -> tuple[list[Mark], Label]:
     """The chance of failure on this density, with its interval if it is an estimate."""
     shown, (role, start, way) = _thinned(len(curve.m)), CURVES["exact"]
     truth = _logged(curve.m[shown], curve.failure[shown], view)
@@ -199,7 +199,7 @@ def _own_curve(curve: Curve, view: Box) -> tuple[list[Mark], Label]:
         never = Label(role, "this density never fails", [(*view.lo, 1, 1)], floats=True, still=True)
         return [Line(role, [truth])], never
     if curve.exact:
-        return [Line(role, [truth])], _name(role, "this density", _along(truth, view, start, way))
+        return [Line(role, [truth])], _name(role, name, _along(truth, view, start, way))
     low, high = (_logged(curve.m[shown], ends, view) for ends in curve.interval(shown))
     # Where no run failed only the interval is drawn: the chance is small, not known to be 0.
     seen = np.flatnonzero(curve.failure[shown] > 0)
@@ -212,9 +212,11 @@ def _own_curve(curve: Curve, view: Box) -> tuple[list[Mark], Label]:
 
 
 @lru_cache(maxsize=8)
-def failure_chart(curve: Curve, shown: tuple[str, ...], coming: tuple[str, ...] = ()) -> Figure:
-    """With these of `CURVES`, and with room kept for those that later clicks will add."""
-    scene = curve.scene
+def failure_chart(
+    curve: Curve, shown: tuple[str, ...], coming: tuple[str, ...] | None = None
+) -> Figure:
+    """With these of `CURVES`. Beside a chain, room is kept for those that are `coming`."""
+    scene, chained = curve.scene, coming is not None
     end, level = int(curve.m[-1]), math.log10(scene.delta)
     if curve.needed and not scene.concept_class.strip_proof:  # its bound is far past the fall
         end = min(end, int(_round_up(3 * curve.needed)))
@@ -222,9 +224,9 @@ def failure_chart(curve: Curve, shown: tuple[str, ...], coming: tuple[str, ...] 
     marks: list[Mark] = [segment("limit", 0, level, end, level)]
     labels = [Label("limit", "$δ$", _level(view, level, 0), 1.2, still=True)]
     later: list[Mark] = []
-    for link in (*shown, *coming):
+    for link in (*shown, *(coming or ())):
         if link == "exact":
-            lines, label = _own_curve(curve, view)
+            lines, label = _own_curve(curve, view, "run fails" if chained else "this density")
         elif (chances := curve.links[link]) is not None:
             (role, start, way), ms, text = (
                 CURVES[link],
@@ -239,7 +241,7 @@ def failure_chart(curve: Curve, shown: tuple[str, ...], coming: tuple[str, ...] 
         labels += [label] * (link in shown)
     words, y = (
         f"The chance of failure against m. {curve.sentence()}",
-        Axis("P(error > ε)", log=True),
+        Axis("chance, capped at 1" if chained else "P(error > ε)", log=True),
     )
     lines_to_come = [mark for mark in later if isinstance(mark, Line)]
     return Figure(view, (), labels, marks, SAMPLES, y, description=words, coming=lines_to_come)
@@ -247,12 +249,21 @@ def failure_chart(curve: Curve, shown: tuple[str, ...], coming: tuple[str, ...] 
 
 def at_m(chart: Figure, m: int) -> Figure:
     """A failure chart with the current m marked."""
-    (_, bottom), (end, top) = chart.view.lo, chart.view.hi
+    bottom, end = chart.view.lo[1], chart.view.hi[0]
     if m > end:
         beyond = note("$m$ →", [(end, bottom, -1, 1)], 1.1)
         return replace(chart, labels=[*chart.labels, beyond])
-    label = Label("note", "$m$", _upright(chart.view, m, (0, 0.15, 0.3, 0.9)), 1.1)
-    return replace(chart, marks=[segment("note", m, bottom, m, top)], labels=[*chart.labels, label])
+    # Dots, since an upright line would pass through the curves' names.
+    roles = {role for role, _, _ in CURVES.values()}
+    paths = (p for n in chart.backdrop if isinstance(n, Line) and n.role in roles for p in n.paths)
+    heights = [np.interp(m, *path) for path in paths if path[0, 0] <= m <= path[0, -1]]
+    tick = chart.view.at(0, 0.05)[1]
+    marks = (
+        segment("note", m, bottom, m, tick),
+        Dots("reading", np.array([[m] * len(heights), heights])),
+    )
+    label = note("$m$", [(m, tick, 0, 1), (m, bottom, -1, 1), (m, bottom, 1, 1)], 1.1)
+    return replace(chart, marks=marks, labels=[*chart.labels, label])
 
 
 def sample_size_chart(scene: Scene) -> Figure:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from xml.etree import ElementTree
 
-from pac_model.limits import InputError
+from pac_model.limits import InputError, check_count
 
 from .theme import Theme
 
@@ -21,7 +21,9 @@ _TOKENS = re.compile(
     + "|".join(f"(?P<{colour}>{pattern})" for colour, pattern in _SYMBOLS.items())
     + r"|\\[a-zA-Z]+"
 )
-SIZE = 100
+#: A sign after a relation, which the typesetter would space as a sum.
+_SIGN = re.compile(r"([=<>]\s*|\\(?:leq?|geq?)\s*)([-+])")
+SIZE, LONGEST = 100, 300
 
 
 @dataclass(frozen=True)
@@ -32,28 +34,31 @@ class Formula:
     box: tuple[float, ...]
 
     @property
-    def ems(self) -> tuple[float, float]:
-        return self.box[2] / SIZE, self.box[3] / SIZE
+    def ems(self) -> tuple[float, ...]:
+        """Its top, measured down from the baseline, its width and its height."""
+        return tuple(length / SIZE for length in self.box[1:])
 
 
-def check(tex: str) -> None:
+@lru_cache(maxsize=4096)
+def check(tex: str, *, inline: bool = False) -> None:
     """Refuse TeX that would be drawn wrongly; the typesetter itself accepts almost anything."""
     from latex2mathml.converter import convert
 
+    check_count("the length of a formula", len(tex.strip()), least=1, most=LONGEST)
     braces = re.sub(r"\\[{}\\]", "", tex)
     if braces.count("{") != braces.count("}"):
-        raise InputError(f"the braces in {tex!r} do not match")
+        raise InputError(f"the braces in “{tex}” do not match")
     try:
         unknown = re.search(r"<mi[^>]*>(\\[^<]*)</mi>", convert(tex))
     except Exception:  # the converter has no common base for its errors
-        raise InputError(f"{tex!r} is not a formula that can be typeset") from None
+        raise InputError(f"“{tex}” is not a formula that can be typeset") from None
     if unknown:
-        raise InputError(f"unknown command {unknown[1]} in {tex!r}")
-    _typeset(tex)  # now, so that neither a failure nor the wait comes in front of a class
+        raise InputError(f"unknown command {unknown[1]} in “{tex}”")
+    _typeset(tex, inline)  # now, so that neither a failure nor the wait comes in front of a class
 
 
-@lru_cache(maxsize=2048)
-def _typeset(tex: str) -> Formula:
+@lru_cache(maxsize=4096)
+def _typeset(tex: str, inline: bool) -> Formula:
     import ziamath
 
     light = Theme("light")
@@ -65,15 +70,16 @@ def _typeset(tex: str) -> Formula:
 
     ziamath.config.svg2 = False  # Qt draws only fragments of SVG 2
     try:
-        svg = ziamath.Latex(_TOKENS.sub(colour, tex), size=SIZE, color=light["ink"]).svg()
+        coloured = _TOKENS.sub(colour, _SIGN.sub(r"\1{\2}", tex))
+        svg = ziamath.Latex(coloured, size=SIZE, color=light["ink"], inline=inline).svg()
     except Exception:  # as above
-        raise InputError(f"{tex!r} is not a formula that can be typeset") from None
+        raise InputError(f"“{tex}” is not a formula that can be typeset") from None
     return Formula(svg, tuple(map(float, ElementTree.fromstring(svg).attrib["viewBox"].split())))
 
 
-@lru_cache(maxsize=256)
-def formula(tex: str, theme: Theme) -> Formula:
+@lru_cache(maxsize=1024)
+def formula(tex: str, theme: Theme, inline: bool = False) -> Formula:
     """Typesetting is slow and recolouring is not, so all themes share one setting."""
-    made = _typeset(tex)
+    made = _typeset(tex, inline)
     swaps = {Theme("light")[name]: theme[name] for name in ("ink", *_SYMBOLS)}
     return Formula(re.sub("#[0-9a-f]{6}", lambda m: swaps.get(m[0], m[0]), made.svg), made.box)

@@ -21,7 +21,8 @@ from .text import label_width
 from .theme import STYLES
 
 MOST_AVOIDED = 500  # among more points than this, no place is clear
-LEADERS = (1.3, 2.2, 3.4, 5.0)  # lengths, in ems
+MOST_PIECES = 2000  # of one line
+LEADERS = (1.3, 2.2, 3.4)  # lengths, in ems
 _WAYS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 
 
@@ -67,9 +68,9 @@ def _strokes(path: Floats, frame: Frame) -> Floats:
     page = frame.trace(path)
     start, end = page[:, :-1], page[:, 1:]
     # A long slanting stroke is cut up, or its box would hold much that it does not cross.
-    slant = np.minimum(*np.abs(end - start)).max(initial=0) / frame.em
-    if slant > 0.3:
-        shares = np.linspace(0, 1, min(math.ceil(slant / 0.3), 200) + 1)
+    slant = np.minimum(*np.abs(end - start)).max(initial=0) / (0.04 * frame.em)
+    if slant > 1:
+        shares = np.linspace(0, 1, min(math.ceil(slant), MOST_PIECES // start.shape[1] + 1) + 1)
         points = start[..., None] + (end - start)[..., None] * shares
         start, end = points[..., :-1].reshape(2, -1), points[..., 1:].reshape(2, -1)
     return np.concatenate([np.maximum(start, end), -np.minimum(start, end)])
@@ -141,15 +142,24 @@ class _Placer:
                 box = self._box(worded, (*spot[:2], 0, 0) if label.within else spot, 0)
                 if label.within and not frame.to_box(label.within).covers(box):
                     continue
-                if not rivals.edges.size or own.distance(box) <= rivals.distance(box) + 0.5:
+                # Curves that run together are told apart by a leader; R and R′ by their sides.
+                lead = (0.1 if label.still else -0.02) * frame.em
+                if not rivals.edges.size or own.distance(box) + lead <= rivals.distance(box):
                     yield Placed(worded, box)
-        # A leader should end where its line is apart from the others.
+        yield from self._led(replace(label, text=label.short or label.text), spots, rivals)
+
+    def _led(self, label: Label, spots: list[Spot], rivals: Ink) -> Iterator[Placed]:
+        """At the end of a leader, which starts where the label's line is apart from the others."""
+        frame = self._frame
+        if not (label.names_line or label.within or label.floats):  # it keeps to its first side
+            spots = [spot for spot in spots if np.dot(spot[2:], spots[0][2:]) >= 0]
         anchors = [(spot, tuple(frame.to_page(*spot[:2]).tolist())) for spot in spots]
         if rivals.edges.size:
             anchors.sort(key=lambda a: -min(rivals.distance(Box(a[1], a[1])), frame.em) // 2)
-        for length in LEADERS:
-            for spot, anchor in anchors[:4] + anchors[4::3]:
-                for way in _ways_near(spot[2:]):
+        reaches = [(length, (0, 1, -1)) for length in LEADERS] + [(LEADERS[0], (2, -2))]
+        for length, turns in reaches:
+            for spot, anchor in anchors[:5] + anchors[5::2]:
+                for way in _turned(spot[2:], turns):
                     box = self._box(label, (*spot[:2], *way), length)
                     yield Placed(label, box, None if label.floats else anchor)
 
@@ -167,10 +177,11 @@ class _Placer:
         return Box((x - width / 2, y - height / 2), (x + width / 2, y + height / 2))
 
 
-def _ways_near(way: Point) -> list[Point]:
+def _turned(way: Point, turns: Sequence[int]) -> list[Point]:
+    """By eighths of a circle."""
     if way not in _WAYS:
         return list(_WAYS)
-    return [_WAYS[(_WAYS.index(way) + turn) % len(_WAYS)] for turn in (0, 1, -1, 2, -2)]
+    return [_WAYS[(_WAYS.index(way) + turn) % len(_WAYS)] for turn in turns]
 
 
 @lru_cache(maxsize=8)

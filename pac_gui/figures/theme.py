@@ -95,6 +95,7 @@ STYLES = {
     "curve": Style("learned", 0.17),
     "interval": Quiet("learned", fill="learned_fill", opacity=0.2),
     "now": Style("learned", fill="learned", size=0.6),
+    "reading": Style("ink", fill="ink", size=0.6),
     "limit": Style("error", 0.1, DASHED),
     "bound": Style("ink", 0.13),
     "worst": Style("muted", 0.11, DASHED),
@@ -120,6 +121,12 @@ class Theme:
         """This share of a colour on the paper, as red, green and blue from 0 to 1."""
         pairs = zip(self.rgb("paper"), self.rgb(colour), strict=True)
         return tuple((paper + share * (own - paper)) / 255 for paper, own in pairs)
+
+
+#: The font of each kind of word on a slide.
+PROSE_FONTS = {"text": "DejaVuSans", "bold": "DejaVuSans-Bold", "italic": "DejaVuSans-Oblique"}
+PROSE_FONTS |= {"bold italic": "DejaVuSans-BoldOblique"}
+PROSE_FONTS |= {"code": "DejaVuSansMono", "broken": "DejaVuSansMono"}
 
 
 def font_file(name: str) -> Path:

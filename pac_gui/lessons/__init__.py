@@ -1,1 +1,1 @@
-"""Lessons: their files, the numbers beside their formulas, and the layout of a slide. No Qt."""
+"""Lessons: their files, their words and numbers, and the layout and motion of a slide. No Qt."""

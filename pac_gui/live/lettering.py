@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -13,35 +13,39 @@ from PySide6.QtGui import (
     QPen,
     QPixmap,
 )
-from PySide6.QtSvg import QSvgRenderer
 
-from ..figures.formula import formula
 from ..figures.text import SCRIPT, label_width, pieces, stacks
-from ..figures.theme import Theme, font_file
+from ..figures.theme import PROSE_FONTS, font_file
 
 MATH_SIZE = 1.14  # STIX is small for its size beside DejaVu
 
 
+_FILES = {"text": "DejaVuSans", "upright": "STIXGeneral", "italic": "STIXGeneralItalic"}
+
+
 @cache
-def _families() -> dict[str, str]:
+def _family(file: str) -> str:
     """Qt ships no fonts, so the window uses those that exported figures use."""
+    number = QFontDatabase.addApplicationFont(str(font_file(file)))
+    return QFontDatabase.applicationFontFamilies(number)[0]
 
-    def add(name: str) -> str:
-        number = QFontDatabase.addApplicationFont(str(font_file(name)))
-        return QFontDatabase.applicationFontFamilies(number)[0]
 
-    add("DejaVuSans-Bold")
-    files = {"text": "DejaVuSans", "upright": "STIXGeneral", "italic": "STIXGeneralItalic"}
-    return {kind: add(name) for kind, name in files.items()}
+def _font(file: str, size: float) -> QFont:
+    made = QFont(_family(file))
+    made.setPixelSize(max(round(size), 1))
+    made.setItalic(file.endswith(("Italic", "Oblique")))
+    made.setBold("Bold" in file)
+    made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    return made
 
 
 def font(size: float, kind: str = "text", *, bold: bool = False) -> QFont:
-    made = QFont(_families()[kind])
-    made.setPixelSize(max(round(size), 1))
-    made.setItalic(kind == "italic")
-    made.setBold(bold)
-    made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
-    return made
+    return _font(PROSE_FONTS["bold"] if bold else _FILES[kind], size)
+
+
+@lru_cache(maxsize=64)
+def prose_font(size: float, name: str) -> QFont:
+    return _font(PROSE_FONTS[name], size)
 
 
 def blank(width: float, height: float, ratio: float, fill: str = "transparent") -> QPixmap:
@@ -97,12 +101,4 @@ def label_picture(text: str, size: float, colour: str, paper: str, ratio: float)
         halo.setAlphaF(0.8)
         painter.strokePath(path, QPen(halo, 0.26 * size, j=Qt.PenJoinStyle.RoundJoin))
         painter.fillPath(path, QColor(colour))
-    return pixmap
-
-
-@lru_cache(maxsize=32)
-def formula_picture(tex: str, theme: Theme, width: float, height: float, ratio: float) -> QPixmap:
-    pixmap = blank(width, height, ratio)
-    with QPainter(pixmap) as painter:
-        QSvgRenderer(formula(tex, theme).svg.encode()).render(painter, QRectF(0, 0, width, height))
     return pixmap

@@ -1,10 +1,10 @@
-"""The timers behind playback and a lesson's actions."""
+"""The timers behind playback and a lesson's actions and motion."""
 
 import time
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
-from ..workspace import modes, playback
+from ..workspace import playback, teaching
 from ..workspace.state import Workspace
 from .session import Session
 
@@ -18,7 +18,10 @@ class Clock(QObject):
         self._player = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._player.timeout.connect(self._tick)
         self._action = QTimer(self)
-        self._action.timeout.connect(lambda: session.apply(modes.next_frame))
+        self._action.timeout.connect(lambda: session.apply(teaching.next_frame))
+        self._mover = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._mover.timeout.connect(self._move)
+        self._moved = 0.0
 
     def follow(self, space: Workspace) -> None:
         if not space.playing:
@@ -30,6 +33,15 @@ class Clock(QObject):
             self._action.stop()
         elif not self._action.isActive():
             self._action.start(round(1000 * space.teaching.seconds))
+        if not (space.teaching and (motion := space.teaching.motion)):
+            self._mover.stop()
+        elif not motion.elapsed:
+            self._moved = time.perf_counter()
+            self._mover.start()
+
+    def _move(self) -> None:
+        before, self._moved = self._moved, time.perf_counter()
+        self._session.taking(teaching.move)(self._moved - before)
 
     def _tick(self) -> None:
         now = time.perf_counter()

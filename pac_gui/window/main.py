@@ -7,35 +7,49 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QMainWindow, QSlider
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QMainWindow,
+    QSlider,
+    QWidget,
+)
 
 from pac_model.scene import Scene
 
 from ..figures.theme import Theme
+from ..lessons import pictures
 from ..lessons.lesson import Lesson
 from ..live.lettering import font
 from ..shortcut import icon_file
-from ..workspace import guidance
-from ..workspace.modes import first_workspace
+from ..workspace import authoring, guidance
+from ..workspace.book import Book
+from ..workspace.modes import document_of, first_workspace
 from ..workspace.on_disk import OnDisk
 from ..workspace.state import Workspace
 from . import style
 from .clock import Clock
 from .dialogs import small
 from .files.exports import Exports
+from .files.places import Places
 from .files.scenes import Files
-from .full_screen import FullScreen
 from .menus import Menus
 from .panels.bars import QuickBar, ToolBar, TopBar
-from .panels.board import Board
+from .panels.board import Board, Framed
+from .panels.editor import Editor
 from .panels.results import Results
 from .panels.sidebar import Sidebar
 from .panels.transport import Transport
+from .presenting.full_screen import FullScreen
+from .presenting.overview import Overview
+from .presenting.podium import Podium
 from .session import Session
 from .settings import Settings
 from .widgets import Banner, NumberField, OwnKeys, column, holding, row
 
 TITLE_BAR = QSize(8, 48)  # room for the frame that the desktop adds
+ROOM_FOR_BOTH = 1100  # the width at which the editor leaves the sidebar its place
 REMEMBERED_PANELS = ("run panel", "runs panel", "failure panel")
 
 
@@ -47,24 +61,33 @@ class MainWindow(QMainWindow):
     ) -> None:
         super().__init__()
         self.settings = settings = Settings(home)
-        space = first_workspace(found, file)
+        self.places = Places(settings, self)
+        document = document_of(found, file)
+        space = first_workspace(
+            self.places.resumed(document) if isinstance(document, Book) else document
+        )
         self._theme = "dark" if (theme or settings.get("theme", "light")) == "dark" else "light"
         panels = frozenset(n for n in REMEMBERED_PANELS if settings.get(n, n in space.panels))
-        self.session = session = Session(space.replace(theme=self._theme, panels=panels), self)
+        self._moves, notice = settings.get("motion", True), space.notice
+        space = space.replace(theme=self._theme, panels=panels, moves=self._moves, notice="")
+        self.session = session = Session(space, self)
         self._style()
-        self.files = Files(self, session, settings, home / "recovery")
+        self.files = Files(self, session, settings, self.places, home / "recovery")
         self.board = Board(session)
         self.exports = Exports(self, session, settings, self.files)
         self.menus = Menus(self.menuBar(), session, self.files, self._handlers())
         self._build()
         self.clock = Clock(session)
         self.full_screen = FullScreen(self, self.quick_bar, session, settings)
+        self.podium = Podium(self, self.full_screen, session, self.menus.actions)
         self._connect()
         self.resize((self.screen().availableSize() - TITLE_BAR).boundedTo(QSize(1440, 900)))
         geometry = settings.get("geometry", "").encode("ascii", "ignore")
         self.restoreGeometry(QByteArray.fromHex(geometry))
         session.show()
         self.board.take_keys()
+        if notice:
+            self.tell(notice)
 
     def _handlers(self) -> dict[str, Callable[[], object]]:
         files, session = self.files, self.session
@@ -72,13 +95,14 @@ class MainWindow(QMainWindow):
             "open": files.ask_to_open,
             "import": files.ask_to_import,
             "paste": files.paste,
-            "save": lambda: files.save(session.workspace.sheet_key),
-            "save as": lambda: files.save_as(session.workspace.sheet_key),
+            "save": lambda: files.save(session.workspace.document_key),
+            "save as": lambda: files.save_as(session.workspace.document_key),
+            "new lesson": lambda: files.replace(authoring.new_book(session.workspace)),
             "export": self.exports.ask_for_figure,
             "handout": self.exports.ask_for_handout,
             "copy": lambda: self.exports.copy(self.board.main_figure),
             "labels": lambda: small.edit_labels(self, session),
-            "keys": lambda: small.show_keys(self, self.menus.actions, large=self.isFullScreen()),
+            "keys": lambda: small.show_keys(self._nearest, self.menus.actions, session.workspace),
             "about": lambda: small.about(self),
             "quit": self.close,
         }
@@ -89,8 +113,11 @@ class MainWindow(QMainWindow):
         self.sidebar, self.results = Sidebar(session, actions), Results(session, actions)
         self.tool_bar, self.transport = ToolBar(session, actions), Transport(session, actions)
         self.quick_bar = QuickBar(session, actions, self)
-        centre = column(self.tool_bar, self.board, spacing=0)
-        middle = row(self.sidebar, centre, self.results, spacing=0)
+        self._framed = Framed(self.board)
+        self.overview = Overview(session, self._framed)
+        self.editor: Editor | None = None  # made when it is first wanted, to spare start-up
+        centre = column(self.tool_bar, self._framed, spacing=0)
+        self._middle = middle = row(self.sidebar, centre, self.results, spacing=0)
         middle.setStretch(1, 1)
         rows = column(self.top_bar, middle, self.transport, spacing=0)
         rows.setStretch(1, 1)
@@ -106,13 +133,16 @@ class MainWindow(QMainWindow):
         self.session.progressed.connect(self._show_progress)
         self.session.told.connect(self.tell)
         self.session.edited.connect(self.banner.hide)
-        for field in self.findChildren(NumberField):
+        self._tame(self)
+
+    def _tame(self, controls: QWidget) -> None:
+        for field in controls.findChildren(NumberField):
             field.refused.connect(self.tell)
             field.returnPressed.connect(self.board.take_keys)
         # A click leaves the keys with the stage; only Tab hands them to a control.
         keeper = OwnKeys(self)
         for kind in (QAbstractButton, QSlider, QComboBox):
-            for control in self.findChildren(kind):
+            for control in controls.findChildren(kind):
                 control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
                 control.installEventFilter(keeper)
 
@@ -121,9 +151,14 @@ class MainWindow(QMainWindow):
         projected = math.ceil(0.025 * min(self.height(), self.width()))
         return projected if self.session.workspace.presentation else style.TEXT_PIXELS
 
+    @property
+    def _nearest(self) -> QWidget:
+        """The window that the user is looking at, which is not the hall's if there is another."""
+        return self.podium.presenter or self
+
     def tell(self, words: str) -> None:
         sentence = words[:1].upper() + words[1:] if re.match("[a-z]{2,} ", words) else words
-        self.banner.tell(sentence, self._type_size)
+        (self.podium.presenter or self).banner.tell(sentence, self._type_size)
 
     def _style(self) -> None:
         QApplication.setPalette(style.palette(Theme(self._theme)))
@@ -136,6 +171,10 @@ class MainWindow(QMainWindow):
             self._theme = space.theme
             self.settings.put("theme", space.theme)
             self._style()
+        if space.moves != self._moves:
+            self._moves = space.moves
+            self.settings.put("motion", space.moves)
+        self.places.follow(space.book)
         self._show_chrome(space)
         self.menus.follow(space)
         self.clock.follow(space)
@@ -149,26 +188,45 @@ class MainWindow(QMainWindow):
         if self.full_screen.follow(space.presentation):
             self.board.take_keys()
             self.banner.hide()
+        self.podium.follow()
+        had_keys = self.overview.hasFocus()
+        self.overview.follow(space, here=not self.podium.presenter)
+        if had_keys and self.overview.isHidden():
+            self.board.take_keys()
 
     def _show_progress(self) -> None:
         space, facts = self.session.workspace, self.session.facts
-        self.board.follow(space, facts, stage_too="runs" in space.shown.layers)
+        for board in (
+            self.board,
+            *([self.podium.presenter.board] if self.podium.presenter else []),
+        ):
+            board.follow(space, facts, stage_too="runs" in space.shown.layers)
         if not self.results.isHidden():
             self.results.follow_many(space, facts)
 
     def _show_chrome(self, space: Workspace) -> None:
-        show, sides = space.presentation, guidance.has_side_panels(space)
-        quick = show.controls_pinned or show.pointer_low if show else bool(space.teaching)
+        show, results, editing = space.presentation, guidance.has_results(space), space.editing
+        slides = bool(space.teaching) and not editing
+        quick = show.controls_pinned or show.pointer_low if show else slides
+        if editing and not self.editor:
+            self.editor = Editor(self.session, self.menus.actions)
+            self._middle.addWidget(self.editor)
+            self._tame(self.editor)
+        self._framed.set_aspect(16 / 9 if editing else 0)
         for widget, shown in (
             *((bar, not show) for bar in (self.menuBar(), self.top_bar)),
-            *((bar, not (show or space.teaching)) for bar in (self.transport, self.tool_bar)),
-            *((side, sides) for side in (self.sidebar, self.results)),
+            *((bar, not (show or slides)) for bar in (self.transport, self.tool_bar)),
+            (self.sidebar, results or (editing and self.width() >= ROOM_FOR_BOTH)),
+            (self.results, results),
             (self.quick_bar, quick),
+            *([(self.editor, editing)] if self.editor else []),
         ):
             if not shown and (focused := self.focusWidget()) and widget.isAncestorOf(focused):
                 self.board.take_keys()
             widget.setVisible(shown)
         self._place_quick_bar(space)
+        if editing and self.editor:
+            self.editor.follow(space)
 
     def _place_quick_bar(self, space: Workspace) -> None:
         """Under the slide, or over its foot when only the pointer has called it up."""
@@ -183,7 +241,7 @@ class MainWindow(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.results.setFixedWidth(min(max(round(self.width() * 0.26), 300), 560))
-        self._place_quick_bar(self.session.workspace)
+        self._show_chrome(self.session.workspace)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
@@ -191,7 +249,11 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the dragged text
         event.accept()
-        self.files.receive(event.mimeData())
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls()]
+        if self.editor and self.session.workspace.editing and paths and pictures.is_one(paths[0]):
+            self.editor.add_picture(paths[0])
+        else:
+            self.files.receive(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.release_all():
@@ -204,5 +266,7 @@ class MainWindow(QMainWindow):
         for timer in self.findChildren(QTimer):
             timer.stop()
         self.session.background.stop()
+        self.places.write()
+        self.podium.close()
         self.exports.worker.close()
         self.files.recovery.close()

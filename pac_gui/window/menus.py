@@ -10,8 +10,9 @@ from pac_model.concepts import CLASSES
 
 from ..figures.stages import stage_of
 from ..sources import catalogue
+from ..workspace import modes
 from ..workspace.commands import COMMANDS, MENUS, Command
-from ..workspace.state import Presentation, Workspace
+from ..workspace.state import Workspace
 from .files.scenes import Files
 from .session import Session
 from .widgets import NumberField
@@ -30,6 +31,7 @@ class Menus:
     ) -> None:
         self._bar, self._session, self._files, self._concept = bar, session, files, ""
         self._states: list[tuple[bool, bool]] = []
+        self._keys: dict[str, list[str]] = {}
         self.actions: dict[str, QAction] = {}
         for command in COMMANDS:
             change = command.change
@@ -54,11 +56,16 @@ class Menus:
 
     def _action(self, command: Command, run: Callable[[], object]) -> QAction:
         action = QAction(command.text, self._bar, checkable=bool(command.checked))
-        action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(f"{command.text.rstrip('…')} ({keys})")
         action.triggered.connect(partial(self._run, command, run))
         return action
+
+    def _give_keys(self, space: Workspace) -> None:
+        for command, action in zip(COMMANDS, self.actions.values(), strict=True):
+            if (keys := command.keys_in(space)) != self._keys.get(command.name):
+                self._keys[command.name] = keys
+                action.setShortcuts(list(map(QKeySequence, keys)))
+                first = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                action.setToolTip(command.text.rstrip("…") + f" ({first})" * bool(first))
 
     def _run(self, command: Command, run: Callable[[], object]) -> None:
         if isinstance(field := self._bar.window().focusWidget(), NumberField):
@@ -70,11 +77,15 @@ class Menus:
             self._session.show()
 
     def follow(self, space: Workspace) -> None:
-        if space.hold and self._states:  # no menu can open in the middle of a drag
+        moving = space.teaching and space.teaching.motion and space.teaching.motion.elapsed
+        if self._states and (space.hold or moving):  # such a frame changes no command's state
             return
         states = [(c.allowed(space), bool(c.checked and c.checked(space))) for c in COMMANDS]
         if states != self._states:
             self._states = states
+            self._give_keys(space)
+            built_in = space.book and not (space.book.file or space.book.authored)
+            self.actions["edit"].setText("Edit a copy" if built_in else "Edit the lesson")
             for action, (enabled, checked) in zip(self.actions.values(), states, strict=True):
                 action.setEnabled(enabled)
                 action.setChecked(checked)
@@ -114,5 +125,5 @@ class Menus:
     def _screens(self) -> Iterable[Item]:
         for screen in QGuiApplication.screens():
             width, height = screen.size().width(), screen.size().height()
-            present = partial(self._session.set, presentation=Presentation(screen.name()))
+            present = partial(self._session.taking(modes.present), screen.name())
             yield f"{screen.name() or 'Display'}, {width} × {height}", present

@@ -18,11 +18,11 @@ T = TypeVar("T")
 class Session(QObject):
     #: Show everything again; or, on `progressed`, only what needs many runs.
     changed, progressed = Signal(), Signal()
-    #: A scene has been edited or put in another's place.
+    #: A scene or a lesson has been edited or put in another's place.
     edited = Signal()
     told = Signal(str)
 
-    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+    def __init__(self, workspace: Workspace, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.workspace, self.run = workspace, Run(workspace.shown)
         self.contents = guidance.contents(workspace, self.run)
@@ -50,7 +50,9 @@ class Session(QObject):
         self.workspace = after.replace(notice="") if after.notice else after
         self.show()
         new, old = after.sheet, before.sheet
-        if new.undos is not old.undos or new.saved is not old.saved:
+        rewritten = after.book and before.book and after.book.lesson != before.book.lesson
+        rewritten = rewritten or (after.book and after.book.unsaved and not before.book)
+        if rewritten or new.undos is not old.undos or new.saved is not old.saved:
             self.edited.emit()
         if after.notice:
             self.told.emit(after.notice)

@@ -14,6 +14,15 @@ QWidget[panel="true"] { background: @panel; }
 #topbar { border-bottom: 1px solid @rule; }
 #transport, #quickbar { border-top: 1px solid @rule; }
 #sidebar { border: none; border-right: 1px solid @rule; }
+#editor { border-left: 1px solid @rule; }
+#framed, #presenter, #overview { background: @panel; border: none; outline: 0; }
+#overview::item { border: 3px solid transparent; border-radius: 6px; color: @ink; }
+#overview::item:selected { border-color: @learned; background: transparent; }
+#problem { color: @error; }
+QPlainTextEdit, #editor QListWidget {
+    background: @control; border: 1px solid @rule; border-radius: 6px; padding: 3px;
+}
+QPlainTextEdit:focus, #editor QListWidget:focus { border-color: @other; }
 QMenuBar { background: @panel; }
 QMenuBar::item:selected, QMenu::item:selected { background: @learned; color: @paper; }
 QMenu { background: @control; border: 1px solid @rule; padding: 4px; }

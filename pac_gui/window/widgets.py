@@ -177,6 +177,16 @@ class NumberField(QLineEdit):
             self.setText(self._shown)
             self.setCursorPosition(0)
 
+    def event(self, event: QEvent) -> bool:
+        key = event.key() if isinstance(event, QKeyEvent) else None
+        if event.type() == QEvent.Type.ShortcutOverride and key in (
+            Qt.Key.Key_Return,
+            Qt.Key.Key_Enter,
+        ):
+            event.accept()  # here Enter enters the number, and does not turn a slide
+            return True
+        return super().event(event)
+
     def finish(self) -> None:
         if self.text() == self._shown:
             return

@@ -10,8 +10,8 @@ from pac_model.concepts import CLASSES
 from ..figures import FIGURES
 from ..figures.stages import stage_of
 from ..figures.stages.stage import LAYER_NAMES
-from . import editing, modes, playback
-from .state import MODES, Change, Presentation, Workspace
+from . import authoring, editing, modes, playback, teaching
+from .state import MODES, Change, Workspace
 from .tools import parts, pens, shapes, tool_of
 from .tools.tool import NUDGE, Lens
 
@@ -30,6 +30,12 @@ class Command:
     enabled: Ask | None = None
     #: By default not while the target is hidden, since most commands could give it away.
     modes: frozenset[str] = MODES - {"guessing"}
+    #: Its keys on a slide, where the usual ones mean what they do in other slide programs.
+    on_slides: str | None = None
+
+    def keys_in(self, space: Workspace) -> list[str]:
+        slides = space.teaching and not space.editing and self.on_slides is not None
+        return ((self.on_slides or "") if slides else self.keys).split()
 
     def allowed(self, space: Workspace) -> bool:
         return space.mode.name in self.modes and (not self.enabled or bool(self.enabled(space)))
@@ -42,9 +48,11 @@ _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
 
 
 def _concept(number: int, name: str) -> Command:
-    keys = f"Ctrl+{number} " * (number <= 2) + f"Alt+{number}"  # the panels have Ctrl+3 onward
-    change = partial(modes.explore, concept=name)
-    return Always(name, name.title(), keys, change, lambda s: s.scene.concept == name)
+    first = f"Ctrl+{number}" * (number <= 2)  # the panels have Ctrl+3 onward
+    keys, change = f"{first} Alt+{number}", partial(modes.explore, concept=name)
+    return Always(
+        name, name.title(), keys, change, lambda s: s.scene.concept == name, on_slides=first
+    )
 
 
 def _layer(name: str, text: str, keys: str) -> Command:
@@ -53,7 +61,10 @@ def _layer(name: str, text: str, keys: str) -> Command:
         return not absent and (name != "rows" or space.scene.from_table)
 
     change = partial(editing.toggle_layer, layer=name)
-    return Command(name, text, keys, change, lambda s: name in s.scene.layers, drawn)
+    other = f"Alt+{keys}" if keys.isdigit() else None
+    return Command(
+        name, text, keys, change, lambda s: name in s.scene.layers, drawn, on_slides=other
+    )
 
 
 def _nudge(verb: str, modifier: str, arrow: str) -> Command:
@@ -94,6 +105,36 @@ def _chance(name: str, symbol: str, key: str) -> list[Entry]:
     ]
 
 
+def _marker(name: str, keys: str) -> Command:
+    change = partial(teaching.toggle_marker, marker=name)
+    return Always(name, name.title(), keys, change, lambda s: s.marker == name, _on_show)
+
+
+def _is_blank(space: Workspace) -> bool:
+    return bool(space.presentation and space.presentation.blank)
+
+
+def _on_show(space: Workspace) -> bool:
+    return bool(space.presentation) or space.mode.name == "teaching"
+
+
+def _sampling(name: str, text: str, keys: str, on_slides: str, change: Change) -> Command:
+    enabled = playback.bound if name == "to bound" else None
+    return Always(name, text, keys, change, enabled=enabled, on_slides=on_slides)
+
+
+def _undos(space: Workspace) -> bool:
+    return bool(editing.history(space).undos)
+
+
+def _redos(space: Workspace) -> bool:
+    return bool(editing.history(space).redos)
+
+
+def _remove(space: Workspace) -> Workspace:
+    return tool_of(space).remove(space)
+
+
 def _set(**changes: object) -> Change:
     return lambda space: space.replace(**changes)
 
@@ -113,6 +154,8 @@ def _next(field: str, choices: Collection[object]) -> Change:
     return lambda space: space.replace(**{field: editing.after(choices, getattr(space, field))})
 
 
+ONWARD, BACKWARD = "Right Down Space PgDown", "Left Up PgUp Backspace"
+_BROWSING = frozenset({"teaching", "overview"})
 THEMES, _SHIFTED = ("light", "dark"), attrgetter("scene.test_density")
 Holed = partial(Command, enabled=lambda s: s.scene.concept_class.holed)
 Placed = partial(Command, enabled=lambda s: s.scene.placed)
@@ -122,6 +165,10 @@ Zoomed = partial(Always, enabled=lambda s: s.scene.view)
 OffSlides = partial(Command, modes=frozenset({"exploring", "revealed"}))
 Shaping = partial(Command, enabled=lambda s: s.tool == "shape")
 Painting = partial(Command, enabled=lambda s: s.tool in ("paint", "erase"))
+OnSlides = partial(Command, keys="", modes=frozenset({"teaching"}))
+InLesson = partial(Command, modes=frozenset({"teaching", "editing"}))
+InEditor = partial(Command, modes=frozenset({"editing"}))
+Anywhere = partial(Command, modes=MODES | {"overview"})
 Presenting = partial(Always, enabled=lambda s: s.presentation)
 
 MENUS: dict[str, list[Entry]] = {
@@ -134,13 +181,13 @@ MENUS: dict[str, list[Entry]] = {
         Command("save", "Save", "Ctrl+S"),
         Command("save as", "Save as…", "Ctrl+Shift+S"),
         Command("export", "Export…", "Ctrl+E"),
-        Command("handout", "Export the lesson…", "Ctrl+Shift+E", modes=frozenset({"teaching"})),
+        InLesson("handout", "Export the lesson…", "Ctrl+Shift+E"),
         None,
-        Always("quit", "Quit", "Ctrl+Q"),
+        Anywhere("quit", "Quit", "Ctrl+Q"),
     ],
     "&Edit": [
-        Command("undo", "Undo", "Ctrl+Z", editing.undo, enabled=lambda s: s.sheet.undos),
-        Command("redo", "Redo", "Ctrl+Shift+Z Ctrl+Y", editing.redo, None, lambda s: s.sheet.redos),
+        Command("undo", "Undo", "Ctrl+Z", editing.undo, enabled=_undos),
+        Command("redo", "Redo", "Ctrl+Shift+Z Ctrl+Y", editing.redo, enabled=_redos),
         None,
         Always("copy", "Copy the figure", "Ctrl+C"),
         Always("paste", "Paste a table…", "Ctrl+V"),
@@ -150,7 +197,7 @@ MENUS: dict[str, list[Entry]] = {
         *(_nudge("Resize", "Shift", arrow) for arrow in _ARROWS),
         Always("select next", "Select the next", "J", lambda s: s.replace(selected=s.selected + 1)),
         Always("add piece", "Add a piece", "I", shapes.add_piece, enabled=shapes.has_pieces),
-        Removable("remove", "Remove the selected", "Del Backspace", lambda s: tool_of(s).remove(s)),
+        Removable("remove", "Remove the selected", "Del Backspace", _remove, on_slides="Del"),
         Penned("apply", "Paint or place at the pen", "K", _apply_pen),
     ],
     "&Scene": [
@@ -185,13 +232,15 @@ MENUS: dict[str, list[Entry]] = {
         Painting("afresh", "Paint afresh", "Shift+A", pens.afresh),
     ],
     "&Play": [
-        Always("play", "Play or pause", "Space", playback.toggle),
-        Always("step", "One sample more", "Right", lambda s: playback.step(s, 1)),
-        Always("step back", "One sample fewer", "Left", lambda s: playback.step(s, -1)),
-        Always("restart", "Back to no samples", "Home", lambda s: playback.go_to(s, 0)),
-        Always("to bound", "Jump to the bound", "End", playback.to_bound, enabled=playback.bound),
-        Always("faster", "Faster", "Up", _step("speed", playback.SPEEDS, 1)),
-        Always("slower", "Slower", "Down", _step("speed", playback.SPEEDS, -1)),
+        _sampling("play", "Play or pause", "Space", "Shift+Space", playback.toggle),
+        _sampling("step", "One sample more", "Right", "+ =", lambda s: playback.step(s, 1)),
+        _sampling("step back", "One sample fewer", "Left", "-", lambda s: playback.step(s, -1)),
+        _sampling(
+            "restart", "Back to no samples", "Home", "Shift+Home", partial(playback.go_to, m=0)
+        ),
+        _sampling("to bound", "Jump to the bound", "End", "Shift+End", playback.to_bound),
+        _sampling("faster", "Faster", "Up", "Alt+Up", _step("speed", playback.SPEEDS, 1)),
+        _sampling("slower", "Slower", "Down", "Alt+Down", _step("speed", playback.SPEEDS, -1)),
         None,
         Command("new run", "New run", "R", lambda s: s.looking(run=s.scene.next_run())),
         Command("failed run", "Next failed run", "F", _set(picking="failed", playing=False)),
@@ -217,20 +266,62 @@ MENUS: dict[str, list[Entry]] = {
         Always("dark", "Dark theme", "Ctrl+D", _next("theme", THEMES), lambda s: s.theme == "dark"),
     ],
     "&Teach": [
-        Always("present", "Present", "F5 Shift+F5", _set(presentation=Presentation())),
+        Always("present", "Present", "F5 Shift+F5", modes.present),
         "Present on",
         "Lessons",
-        Always("forward", "Forward", "PgDown", lambda s: modes.turn(s, 1)),
-        Always("back", "Back", "PgUp", lambda s: modes.turn(s, -1)),
-        Presenting("blank", "Blank the screen", "B .", modes.toggle_blank),
+        None,
+        Always("forward", "Forward", "PgDown", partial(teaching.turn, way=1), on_slides=ONWARD),
+        Always("back", "Back", "PgUp", partial(teaching.turn, way=-1), on_slides=BACKWARD),
+        OnSlides("first", "First slide", change=partial(teaching.to_end, way=-1), on_slides="Home"),
+        OnSlides("last", "Last slide", change=partial(teaching.to_end, way=1), on_slides="End"),
+        Command("overview", "All slides", "O", teaching.toggle_overview, modes=_BROWSING),
+        None,
+        _marker("pen", "Ctrl+P"),
+        _marker("spotlight", "Q"),
+        Always(
+            "erase ink",
+            "Erase the pen's marks",
+            "Shift+X",
+            teaching.erase,
+            None,
+            lambda s: s.strokes,
+        ),
+        Presenting("blank", "Blank the screen", "B .", modes.toggle_blank, _is_blank),
         Presenting("controls", "Show or hide the controls", "C", modes.toggle_controls),
         Always("larger", "Larger type", "Ctrl++ Ctrl+=", lambda s: modes.scale_type(s, 1.1)),
         Always("smaller", "Smaller type", "Ctrl+-", lambda s: modes.scale_type(s, 1 / 1.1)),
-        Always("leave", "Leave", "Esc", modes.leave),
+        Always("motion", "Motion", "Ctrl+Shift+M", teaching.toggle_motion, lambda s: s.moves),
+        Anywhere("leave", "Leave", "Esc", modes.leave),
         None,
         Always("guess", "Beat the learner", "Ctrl+G", modes.start_guessing),
         Command("reveal", "Reveal the target", "V", modes.reveal, modes=frozenset({"guessing"})),
     ],
+    "&Lesson": [
+        Command("add slide", "Add as a slide", "Ctrl+M", authoring.add_slide),
+        Command(
+            "edit", "Edit the lesson", "F4", authoring.toggle, lambda s: s.editing, lambda s: s.book
+        ),
+        Command("new lesson", "New lesson", "Ctrl+N"),
+        None,
+        InEditor("add click", "Add a click", "Ctrl+Return", authoring.add_click),
+        InEditor("duplicate", "Duplicate the slide", "Ctrl+Shift+D", authoring.duplicate),
+        InEditor(
+            "delete", "Delete", "Ctrl+Shift+Del", authoring.delete, None, authoring.can_delete
+        ),
+        InEditor("slide up", "Move up", "Alt+Up", partial(authoring.shift, way=-1), on_slides=""),
+        InEditor(
+            "slide down", "Move down", "Alt+Down", partial(authoring.shift, way=1), on_slides=""
+        ),
+        InEditor("own scene", "Use the scene I was exploring", "Ctrl+U", authoring.take_own_scene),
+    ],
     "&Help": [Always("keys", "Keys", "? F1"), Always("about", "About PAC Lab", "Shift+F1")],
 }
 COMMANDS = [entry for menu in MENUS.values() for entry in menu if isinstance(entry, Command)]
+#: A slide's number and Enter, which are in no menu.
+COMMANDS += [
+    OnSlides("enter", "Go to the slide", change=teaching.enter, on_slides="Return Enter"),
+    *(
+        OnSlides(str(n), str(n), change=partial(teaching.type_digit, digit=n), on_slides=str(n))
+        for n in range(10)
+    ),
+]

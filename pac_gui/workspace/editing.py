@@ -12,6 +12,9 @@ from pac_model.limits import MIN_WIDTH
 from pac_model.shapes import Box
 from pac_model.toml_table import TomlTable
 
+from . import authoring
+from .book import Book
+from .sheet import Sheet
 from .state import Workspace
 
 T = TypeVar("T")
@@ -30,11 +33,20 @@ def beside(choices: Sequence[T], current: T, steps: int) -> T:
     return choices[min(max(choices.index(current) + steps, 0), len(choices) - 1)]
 
 
+def history(space: Workspace) -> Sheet | Book:
+    """What undo acts on."""
+    return space.book if space.editing and space.book else space.sheet
+
+
 def undo(space: Workspace) -> Workspace:
+    if space.editing:
+        return authoring.undo(space)
     return space.with_sheet(space.sheet.undone()).replace(hold=None)
 
 
 def redo(space: Workspace) -> Workspace:
+    if space.editing:
+        return authoring.redo(space)
     return space.with_sheet(space.sheet.redone()).replace(hold=None)
 
 

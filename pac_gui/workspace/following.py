@@ -1,5 +1,6 @@
 """Following the open files as a text editor or another window changes them."""
 
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,11 +9,13 @@ from pac_model.files.disk import keep_apart, same_file
 
 from ..lessons.lesson import Lesson
 from ..sources import open_source
-from . import modes
+from . import modes, teaching
+from .book import Book
 from .on_disk import OnDisk, stamp
 from .state import Workspace
 
 KEPT = "{}. The last good version stays on show."
+CHANGED = "“{}” has changed on disk. Saving will ask which to keep."
 
 
 def follow(space: Workspace) -> Workspace:
@@ -33,8 +36,7 @@ def _follow_scene(space: Workspace, concept: str) -> Workspace:
     if now.digest in ("", file.digest):
         return space
     if sheet.unsaved:
-        notice = f"“{sheet.name}” has changed on disk. Saving will ask which to keep."
-        return space.replace(notice=notice)
+        return space.replace(notice=CHANGED.format(sheet.name))
     try:
         found = open_source(file.path)
     except InputError as error:
@@ -43,37 +45,47 @@ def _follow_scene(space: Workspace, concept: str) -> Workspace:
         return space.with_sheet(sheet.reloaded(found, now), concept)
     # The file now holds a lesson or another class, so this sheet lets go of it.
     space = space.with_sheet(replace(sheet, file=None), concept)
-    other = space.sheets.get(found.concept) if isinstance(found, Scene) else None
+    other = space.sheets.get(found.concept) if isinstance(found, Scene) else space.book
     if concept != space.sheet_key or (other and other.unsaved):
         return space.replace(notice=f"“{sheet.name}” has changed on disk. Open it to see it.")
     if isinstance(found, Lesson):
-        return modes.teach(space, found, now)
+        return modes.teach(space, Book(found, found, now))
     return modes.open_sheet(space, modes.sheet_of(found, now))
 
 
 def _follow_lesson(space: Workspace) -> Workspace:
-    if not ((mode := space.teaching) and (file := mode.file)):
+    if not ((book := space.book) and (file := book.file)):
         return space
     # The folder is watched too, since a step may name a scene that is yet to be written.
-    state = [stamp(path) for path in (file.path, file.path.parent, *mode.lesson.files)]
-    if state == file.noticed:
+    stamps = [stamp(path) for path in (file.path, file.path.parent, *book.lesson.files)]
+    if (state := (stamps, book.unsaved)) == file.noticed:
         return space
-    just_opened = state[0] == file.noticed and not mode.lesson.files
-    file = replace(file, noticed=state)
-    space = space.replace(mode=replace(mode, file=file))
+    just_opened = stamps[0] == file.noticed and not book.lesson.files
+    fresh = replace(book.lesson, read_at=time.monotonic_ns())
+    book = replace(book, lesson=fresh, file=replace(file, noticed=state))
+    if just_opened or not stamps[0]:
+        return space.replace(book=book)
+    now = replace(OnDisk.now(file.path), noticed=state)
+    if book.unsaved:
+        return space.replace(book=book, notice=CHANGED.format(book.name) * file.changed())
     try:
-        found = open_source(file.path) if state[0] and not just_opened else mode.lesson
+        found = open_source(file.path)
     except InputError as error:
-        return space.replace(notice=KEPT.format(error))
-    if not isinstance(found, Lesson) or found == mode.lesson:
-        return space
-    return modes.teach(space, found, file, min(mode.index, len(found.steps) - 1), acted=mode.acted)
+        return space.replace(book=book, notice=KEPT.format(error))
+    if not isinstance(found, Lesson):
+        return space.replace(book=book)
+    if found == book.lesson:
+        return space.replace(book=replace(book, lesson=found, saved=found, file=now))
+    book = replace(book.edited(found), lesson=found, saved=found, file=now)
+    if space.teaching:
+        space = teaching.open_book(space, book, editing=space.editing)
+    return space.replace(book=book, notice=found.problem)
 
 
 def keep_inputs(space: Workspace, output: Path, resaving: Path | None = None) -> None:
     """Refuse to write over a file that open work came from, unless that only saves it anew."""
     inputs = [path for sheet in space.sheets.values() for path in (sheet.path, sheet.origin)]
-    if (mode := space.teaching) and mode.file:
-        inputs += [mode.file.path, *mode.lesson.files]
+    if book := space.book:
+        inputs += [book.path, *book.lesson.files]
     if not same_file(output, resaving):
         keep_apart(output, *inputs)

@@ -1,55 +1,47 @@
 """What a window shows of a workspace besides its scene: which figures, and which words."""
 
-from typing import NamedTuple
-
 from pac_model.error import errors
 from pac_model.guarantee import guarantee
 from pac_model.run import Run
 
 from ..figures import text
-from ..lessons.lesson import Words
+from ..lessons import markdown
+from ..lessons.contents import Contents
+from ..lessons.words import Words
 from .state import BORROWED, Guessing, Workspace
 from .tools import tool_of
 
 
-class Contents(NamedTuple):
-    """What the middle of the window holds."""
-
-    figures: tuple[str, ...]
-    words: Words | None = None
-    footer: str = ""
-
-
 def contents(space: Workspace, run: Run) -> Contents:
+    """What the middle of the window holds."""
     footer = "? shows the keys" if space.presentation else ""
-    if mode := space.teaching:
-        action = mode.step.action
-        coming = f"   ▸ {action.name}" if action and not mode.acted else ""
-        footer = f"{mode.index + 1} / {len(mode.lesson.steps)}{coming}"
-        return Contents(mode.step.figures, mode.step.words, footer)
+    if space.teaching and space.book:
+        found, typed = Contents.of(space.book.lesson, space.book.place), space.teaching.typed
+        return found._replace(footer=f"to slide {typed}, on Enter") if typed else found
     if space.guessing:
-        words = Words("Beat the learner", _score(space.guessing, run), (), ("m = {m}",))
-        return Contents((space.figure,), words, footer)
+        words = Words("Beat the learner", ("\n\n".join(_score(space.guessing, run)),))
+        return Contents((space.figure,), words, footer=footer)
     if space.presentation:
         second = "error" if space.figure == "stage" else "stage"
-        return Contents((space.figure, second), _free_words(space), footer)
+        return Contents((space.figure, second), _free_words(space), footer=footer)
     return Contents((space.figure,))
 
 
-def has_side_panels(space: Workspace) -> bool:
+def has_results(space: Workspace) -> bool:
     return space.mode.name == "exploring" and not space.presentation
 
 
 def needs(space: Workspace, shown: Contents) -> tuple[bool, bool]:
     """Whether many runs must be computed, and whether the failure curve must."""
-    wanted = {*shown.figures, *(shown.words.names() if shown.words else ())}
-    wanted |= space.shown.layers | (space.panels if has_side_panels(space) else set())
-    runs = space.picking or wanted & {"runs", "failed", "runs panel"}
-    return bool(runs), bool(wanted & {"failure", "needed", "failure panel"})
+    runs, curve = shown.needs(space.shown)
+    panels = space.panels if has_results(space) else frozenset()
+    return runs or bool(space.picking) or "runs panel" in panels, curve or "failure panel" in panels
 
 
 def hint(space: Workspace) -> tuple[str, set[str]]:
     """A line of help, and the commands whose buttons go beside it."""
+    if space.editing and space.tool == "target":
+        return "Whatever you do to the scene goes into this click.", set()
     if space.figure != "stage" and not space.guessing:
         return "G shows the next chart, and Esc the stage.", {"leave"}
     words, buttons = tool_of(space).hint(space)
@@ -72,17 +64,18 @@ def _free_words(space: Workspace) -> Words:
     tex = text.tex(text.bound_formula(promise))
     sampled = scene.m or scene.placed
     lines = [
-        "ε = {epsilon}, δ = {delta}",
-        "The bound is {bound} samples." if tex else promise.reason,
-        "m = {m}: error {error}" if sampled else "No samples yet.",
-        "Sample mistakes: {mistakes}" if sampled else "Space draws them.",
-        *{"runs": ["{failed} runs end above ε"], "failure": ["{needed}"]}.get(space.figure, []),
+        f"$${tex}$$\n\nThe bound is {{bound}} samples."
+        if tex
+        else markdown.escaped(promise.reason),
+        "Error {error}, with {mistakes} samples mistaken." if sampled else "Space draws samples.",
+        *{"runs": ["{failed} runs end above ε."], "failure": ["{needed}"]}.get(space.figure, []),
     ]
     heading = scene.title or f"Learning a {scene.concept_class.noun}"
-    return Words(heading, (), (tex,) if tex else (), tuple(lines))
+    return Words(heading, ("\n\n".join(lines),), figures=2)
 
 
 def title(space: Workspace) -> str:
-    name = space.teaching.lesson.title if space.teaching else space.sheet.name
-    mark = "• " if space.sheet_key != BORROWED and space.sheet.unsaved else ""
-    return f"{mark}{name or 'Untitled'} – PAC Lab"
+    book = space.book if space.teaching else None
+    name = (book.lesson.title or book.name) if book else space.sheet.name
+    unsaved = book.unsaved if book else space.sheet_key != BORROWED and space.sheet.unsaved
+    return f"{'• ' * unsaved}{name} – PAC Lab"

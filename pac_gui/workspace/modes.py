@@ -1,4 +1,4 @@
-"""Into and out of each mode: opening a scene, walking through a lesson, and guessing."""
+"""Into and out of each mode: opening a scene or a lesson, guessing, and presenting."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 
 from pac_model.edits import random_target
+from pac_model.files.scene_file import built_in_scene
 from pac_model.scene import Scene
 
 from ..lessons.lesson import Lesson
-from ..sources import built_in_scene, is_figure
-from . import playback
+from ..sources import is_figure
+from . import teaching
+from .book import Book
 from .on_disk import OnDisk
 from .sheet import Sheet
-from .state import GUESSERS_LAYERS, Exploring, Guessing, Teaching, Workspace
+from .state import GUESSERS_LAYERS, Exploring, Guessing, Presentation, Workspace
 
 TYPE_RANGE = (0.7, 2.0)
 
@@ -25,10 +27,14 @@ def sheet_of(scene: Scene, file: OnDisk | None) -> Sheet:
     return Sheet(scene, scene, file)
 
 
-def first_workspace(found: Scene | Lesson, file: OnDisk | None) -> Workspace:
-    if isinstance(found, Scene):
-        return Workspace({found.concept: sheet_of(found, file)}, found.concept)
-    return teach(first_workspace(built_in_scene(), None), found, file)
+def document_of(found: Scene | Lesson, file: OnDisk | None) -> Sheet | Book:
+    return sheet_of(found, file) if isinstance(found, Scene) else Book(found, found, file)
+
+
+def first_workspace(document: Sheet | Book) -> Workspace:
+    if isinstance(document, Sheet):
+        return Workspace({document.scene.concept: document}, document.scene.concept)
+    return teach(first_workspace(sheet_of(built_in_scene(), None)), document)
 
 
 def open_sheet(space: Workspace, sheet: Sheet) -> Workspace:
@@ -47,41 +53,10 @@ def toggle_tool(space: Workspace, tool: str) -> Workspace:
     return space.with_tool("target" if tool == space.tool else tool)
 
 
-def teach(
-    space: Workspace, lesson: Lesson, file: OnDisk | None, index: int = 0, *, acted: bool = False
-) -> Workspace:
-    step = lesson.steps[index]
-    acted = acted and bool(step.action)
-    sheet = sheet_of(step.outcome if acted else step.scene, None)
-    return space.entering(Teaching(sheet, lesson, file, index, acted))
-
-
-def turn(space: Workspace, way: int) -> Workspace:
-    """The clicker: through a lesson's steps and their actions, or else by one sample."""
-    mode = space.teaching
-    if space.presentation and space.presentation.blank:
-        return toggle_blank(space)
-    if not mode:
-        return playback.step(space, way)
-    if way < 0:
-        again = mode.acted or not mode.index
-        return teach(space, mode.lesson, mode.file, mode.index - (not again), acted=not again)
-    if mode.frames:  # a second click finishes the action at once
-        return next_frame(space.replace(mode=replace(mode, frames=mode.frames[-1:])))
-    if mode.step.action and not mode.acted:
-        frames, seconds = mode.step.action.frames(space.scene)
-        mode = replace(mode, acted=True, frames=tuple(frames), seconds=seconds)
-        return next_frame(space.replace(mode=mode, playing=False))
-    last = mode.index + 1 == len(mode.lesson.steps)
-    return space if last else teach(space, mode.lesson, mode.file, mode.index + 1)
-
-
-def next_frame(space: Workspace) -> Workspace:
-    if not ((mode := space.teaching) and mode.frames):
-        return space
-    # Only m and the run are taken, so that the lecturer may drag while it plays.
-    space = space.replace(mode=replace(mode, frames=mode.frames[1:]))
-    return space.looking(m=mode.frames[0].m, run=mode.frames[0].run)
+def teach(space: Workspace, book: Book) -> Workspace:
+    """Put a lesson in place of any other; in the editor if it is unsaved work."""
+    space = space.replace(ink={}, notice=book.lesson.problem)
+    return teaching.open_book(space, book, editing=book.unsaved and not space.presentation)
 
 
 def start_guessing(space: Workspace) -> Workspace:
@@ -94,6 +69,19 @@ def start_guessing(space: Workspace) -> Workspace:
 def reveal(space: Workspace) -> Workspace:
     assert space.guessing
     return space.replace(mode=replace(space.guessing, revealed=True), hold=None)
+
+
+def present(space: Workspace, screen: str = "") -> Workspace:
+    from_editor = space.editing or bool(space.presentation and space.presentation.from_editor)
+    space = teaching.open_book(space, space.book) if space.editing and space.book else space
+    return space.replace(presentation=Presentation(screen, from_editor=from_editor))
+
+
+def stop_presenting(space: Workspace) -> Workspace:
+    """A lesson keeps its place and its ink."""
+    back = space.presentation and space.presentation.from_editor and space.teaching
+    space = teaching.open_book(space, space.book, editing=True) if back and space.book else space
+    return space.replace(presentation=None, marker="", ink={**space.ink, None: ()})
 
 
 def presenting(space: Workspace, **changes: Any) -> Workspace:
@@ -116,8 +104,14 @@ def scale_type(space: Workspace, factor: float) -> Workspace:
 
 def leave(space: Workspace) -> Workspace:
     """Esc: out of one thing at a time."""
+    if space.presentation and space.presentation.blank:
+        return toggle_blank(space)
+    if space.teaching and (space.teaching.overview or space.teaching.typed):
+        return space.with_teaching(overview=False, typed="")
+    if space.marker:
+        return space.replace(marker="")
     if space.presentation:
-        return toggle_blank(space) if space.presentation.blank else space.replace(presentation=None)
+        return stop_presenting(space)
     if space.figure != "stage":
         return space.replace(figure="stage")
     if space.tool != "target":

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
+from pac_model.files.scene_file import dumps_like
 from pac_model.scene import Scene
 
 from .on_disk import OnDisk
@@ -50,6 +51,14 @@ class Sheet:
     @property
     def name(self) -> str:
         return self.path.name if self.path else self.scene.title or f"Untitled {self.scene.concept}"
+
+    @property
+    def title(self) -> str:
+        return self.scene.title
+
+    def written(self, typed: str, folder: Path) -> tuple[Sheet, str]:
+        """The sheet once it is saved, and its text, with an earlier text's comments and layout."""
+        return replace(self, saved=self.scene), dumps_like(self.scene, typed)
 
     @property
     def unsaved(self) -> bool:

@@ -13,15 +13,18 @@ from pac_model.densities.paint import Canvas
 from pac_model.scene import Scene
 from pac_model.shapes import Shape
 
-from ..lessons.lesson import Lesson, Step
-from .on_disk import OnDisk
+from ..lessons.motion import Motion
+from .book import Book
 from .sheet import Sheet
 
 LEARNERS_LAYERS = frozenset({"samples", "hypothesis"})
 GUESSERS_LAYERS = frozenset({"density", "samples"})
-MODES = frozenset({"exploring", "guessing", "revealed", "teaching"})
+MODES = frozenset({"exploring", "guessing", "revealed", "teaching", "editing"})
 #: Stands for the sheet that a lesson or a round of guessing has, so as not to touch the user's own.
 BORROWED = ""
+#: Stands for the open lesson, where the name of a class stands for its sheet.
+LESSON = "lesson"
+Stroke = tuple[Point, ...]
 
 
 @dataclass(frozen=True)
@@ -42,19 +45,19 @@ class Guessing:
 
 @dataclass(frozen=True)
 class Teaching:
-    name = "teaching"
     sheet: Sheet
-    lesson: Lesson
-    file: OnDisk | None
-    index: int = 0
-    acted: bool = False
-    #: The scenes that the step's action has still to show, and the seconds between them.
+    editing: bool = False
+    overview: bool = False
+    #: The scenes that the click's action has still to show, and the seconds between them.
     frames: tuple[Scene, ...] = ()
     seconds: float = 0.0
+    motion: Motion | None = None
+    #: The digits of a slide's number, until Enter.
+    typed: str = ""
 
     @property
-    def step(self) -> Step:
-        return self.lesson.steps[self.index]
+    def name(self) -> str:
+        return "overview" if self.overview else "editing" if self.editing else "teaching"
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,7 @@ class Presentation:
     blank: bool = False
     controls_pinned: bool = False
     pointer_low: bool = False
+    from_editor: bool = False
 
 
 class Hold(NamedTuple):
@@ -79,6 +83,13 @@ class Workspace:
     concept: str
     mode: Exploring | Guessing | Teaching = dataclasses.field(default_factory=Exploring)
     presentation: Presentation | None = None
+    book: Book | None = None
+    #: Whether strips sweep in and scenes glide.
+    moves: bool = True
+    #: "pen" or "spotlight"; the pen's strokes on each slide; and where the spotlight is.
+    marker: str = ""
+    ink: Mapping[int | None, tuple[Stroke, ...]] = dataclasses.field(default_factory=dict)
+    spot: Point | None = None
 
     figure: str = "stage"
     learners_view: bool = False
@@ -113,12 +124,9 @@ class Workspace:
     def sheet_key(self) -> str:
         return self.concept if isinstance(self.mode, Exploring) else BORROWED
 
-    def sheet_at(self, key: str) -> Sheet:
-        return self.sheets[key] if key or isinstance(self.mode, Exploring) else self.mode.sheet
-
     @cached_property
     def sheet(self) -> Sheet:
-        return self.sheet_at(self.sheet_key)
+        return self.sheets[self.concept] if isinstance(self.mode, Exploring) else self.mode.sheet
 
     @cached_property
     def scene(self) -> Scene:
@@ -144,6 +152,47 @@ class Workspace:
         return self.mode if isinstance(self.mode, Teaching) else None
 
     @property
+    def editing(self) -> bool:
+        return bool(self.teaching and self.teaching.editing)
+
+    @property
+    def lesson_open(self) -> tuple[Book, Teaching]:
+        assert self.book and self.teaching
+        return self.book, self.teaching
+
+    def with_teaching(self, **changes: Any) -> Workspace:
+        return self.replace(mode=dataclasses.replace(self.lesson_open[1], **changes))
+
+    @property
+    def inked_slide(self) -> int | None:
+        return self.book.place.slide if self.book and self.teaching else None
+
+    @property
+    def strokes(self) -> tuple[Stroke, ...]:
+        """The pen's, on the slide on show."""
+        return () if self.editing else self.ink.get(self.inked_slide, ())
+
+    @property
+    def documents(self) -> dict[str, Sheet | Book]:
+        """All the user's own work that is open."""
+        return {**self.sheets, **({LESSON: self.book} if self.book else {})}
+
+    def document(self, key: str) -> Sheet | Book:
+        return self.sheet if key == BORROWED else self.documents[key]
+
+    @property
+    def document_key(self) -> str:
+        """What Save saves. On a slide of a lesson that has not been edited, that is its scene."""
+        return LESSON if self.teaching and self.book and self.book.authored else self.sheet_key
+
+    def with_document(self, document: Sheet | Book, key: str) -> Workspace:
+        return (
+            self.replace(book=document)
+            if isinstance(document, Book)
+            else self.with_sheet(document, key)
+        )
+
+    @property
     def density_field(self) -> str:
         return "test_density" if self.edits_test and self.scene.test_density else "density"
 
@@ -152,7 +201,13 @@ class Workspace:
         key = self.sheet_key if key is None else key
         if key or isinstance(self.mode, Exploring):
             return self.replace(sheets={**self.sheets, key: sheet})
-        return self.replace(mode=dataclasses.replace(self.mode, sheet=sheet))
+        if not (self.editing and self.book and sheet.scene != self.scene):
+            return self.replace(mode=dataclasses.replace(self.mode, sheet=sheet))
+        # In the editor, all that is done to the scene is done to the lesson.
+        gesture = "looking" if sheet.undos is self.sheet.undos else sheet.gesture
+        book = self.book.with_outcome(sheet.scene, gesture)
+        sheet = dataclasses.replace(sheet, scene=book.click.outcome)
+        return self.with_teaching(sheet=sheet).replace(book=book)
 
     def looking(self, **position: Any) -> Workspace:
         """Play, scrub, resample or zoom."""
@@ -171,7 +226,10 @@ class Workspace:
     def entering(self, mode: Exploring | Guessing | Teaching) -> Workspace:
         """Another scene is about to be shown, so all that was going on in this one ends."""
         calm = {"learners_view": False, "playing": False, "picking": "", "edits_test": False}
-        return self.with_tool("target").replace(mode=mode, canvas=None, **calm)
+        kept = isinstance(mode, Teaching) or (self.book and self.book.authored)
+        space = self if kept else self.replace(book=None, ink={})
+        marker = self.marker if self.presentation or isinstance(mode, Teaching) else ""
+        return space.with_tool("target").replace(mode=mode, canvas=None, marker=marker, **calm)
 
 
 #: Takes one workspace to the next, or raises InputError to say why it cannot.

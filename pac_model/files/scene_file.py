@@ -50,6 +50,11 @@ def load(source: str | Path) -> Scene:
         return loads(read_source(source))
 
 
+def built_in_scene(concept: str = CLASSES[0]) -> Scene:
+    """The scene that a class starts with, even if a file here has that name."""
+    return loads(built_in("scenes")[concept].read_text(encoding="utf-8"))
+
+
 def loads(text: str) -> Scene:
     return from_toml(TomlTable.parse(text))
 
@@ -60,10 +65,10 @@ def save(scene: Scene, path: str | Path) -> None:
 
 
 def typed_text(path: Path) -> str:
-    """The text of the scene file that is there, if one is, though it may have mistakes."""
+    """The scene that a class starts with."""
     with contextlib.suppress(InputError, OSError):
         text = decode(read_bytes(path)) if path.is_file() else ""
-        if re.search(r"concept\W{0,9}=", text, re.IGNORECASE):
+        if re.search(r"concept\W{0,9}=|\[\[\W{0,9}step", text, re.IGNORECASE):
             return text
     return ""
 
@@ -176,10 +181,15 @@ def dumps(scene: Scene) -> str:
         target=target | _given(hole=scene.hole and scene.hole.named()),
         noise=_given(positive=scene.noise_positive, negative=scene.noise_negative),
     )
-    sections = [_lines(top), *(f"[{name}]\n{_lines(keys)}" for name, keys in tables.items())]
+    sections = [lines(top), *(f"[{name}]\n{lines(keys)}" for name, keys in tables.items())]
     for name in ("density", "test_density"):
         sections += [f"[[{name}]]\n{_part_lines(part)}" for part in getattr(scene, name)]
     return "\n".join(sections)
+
+
+def to_keys(scene: Scene) -> dict[str, Any]:
+    """The top-level keys of the scene's file."""
+    return TomlTable.parse(dumps(scene)).values
 
 
 def _given(**values: Any) -> dict[str, Any]:
@@ -189,10 +199,11 @@ def _given(**values: Any) -> dict[str, Any]:
 @lru_cache(maxsize=4)  # a table's rows are slow to write, and the same at every autosave
 def _part_lines(part: Part) -> str:
     common = {"kind": part.kind, "weight": float(part.weight)} | _given(from_table=part.from_table)
-    return _lines(common | part.keys())
+    return lines(common | part.keys())
 
 
-def _lines(table: dict[str, Any]) -> str:
+def lines(table: dict[str, Any]) -> str:
+    """Keys and values as TOML, one a line."""
     return "".join(_line(item) + "\n" for item in table.items())
 
 
@@ -202,7 +213,7 @@ def _line(item: tuple[str, Any]) -> str:
     if isinstance(value, dict):
         return f"{key} = {{ {', '.join(map(_line, value.items()))} }}"
     text = json.dumps(value, ensure_ascii=False)
-    text = text.replace("\u00a0", r"\u00a0")
+    text = text.replace("\u00a0", r"\u00a0").replace("\x7f", r"\u007f")
     if isinstance(value, list):
         text = text.replace(".0,", ",").replace(".0]", "]")
         if len(text) > 80 and isinstance(value[0], list):

@@ -36,6 +36,15 @@ class Strip:
     edge: float | None = None
     mass: float = 0.0
 
+    def swept(self, share: float, density: Mixture) -> Strip:
+        """The strip when it has come this share of the way in from the target's side."""
+        if self.box is None or self.edge is None or share >= 1:
+            return self
+        outer = self.box.ranges[self.side.axis][self.side.sign < 0]
+        edge = outer + share * (self.edge - outer)
+        box = self.box.with_range(self.side.axis, outer, edge)
+        return Strip(self.side, box, edge, density.mass(box))
+
 
 @lru_cache(maxsize=8)
 def strips(rooms: Rooms, density: Mixture, goal: float) -> tuple[Strip, ...]:

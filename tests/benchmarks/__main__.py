@@ -10,6 +10,7 @@ from . import batch, files, window
 SECTIONS = {
     "drag": window.drag_against_alternatives,
     "window": window.targets,
+    "lessons": window.lessons,
     "sweep": window.sweep,
     "trials": batch.against_numpy,
     "library": batch.sweep,

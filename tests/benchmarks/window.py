@@ -5,12 +5,16 @@ import itertools
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
+import numpy as np
+from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from pac_gui.window.app import application
+from pac_gui.workspace import teaching
 from pac_model import Box, load
 from pac_model.densities.presets import presets
 from pac_model.files.scene_file import built_in
@@ -140,16 +144,55 @@ def targets():
             settle(window)
 
         yield _within("both panels after a change", median(change), 0.2)
+
+
+def _painted(act):
+    start = time.perf_counter()
+    act()
+    QApplication.processEvents()
+    return time.perf_counter() - start
+
+
+def _walk(window, name):
+    """The time to the first frame of each click, and for each click that moves, to each frame."""
+    window.files.open_built_in(name)
+    window.trigger("first")
+    settle(window)
+    clicks, moving = [], []
+    for _ in window.space.book.lesson.places[1:]:
+        clicks.append(_painted(partial(window.trigger, "forward")))
+        for timer in window.clock.findChildren(QTimer):
+            timer.blockSignals(True)  # the frames are driven from here
+        frames = []
+        while window.space.teaching.motion:
+            frames.append(_painted(partial(window.session.taking(teaching.move), 1 / 60)))
+        while window.space.teaching.frames:
+            frames.append(_painted(partial(window.session.apply, teaching.next_frame)))
+        moving += [frames] * (len(frames) > 5)
+        QTest.qWait(120)
+        settle(window)
+    return clicks, moving
+
+
+def lessons():
+    "Every click of every lesson, presented at 1920×1080"
+    yield "what", "time", "target", "met"
+    with opened(load("rectangle")) as window:
         window.present("")
-        turns = []
-        for lesson in built_in("lessons"):
-            window.files.open_built_in(lesson)
-            for _ in range(3 * len(window.space.teaching.lesson.steps)):
-                start = time.perf_counter()
-                window.trigger("forward")
-                QApplication.processEvents()
-                turns.append(time.perf_counter() - start)
-        yield _within("slowest click in any lesson", max(turns), 0.1)
+        QTest.qWait(300)
+        window.setGeometry(0, 0, 1920, 1080)
+        walks = [_walk(window, name) for name in built_in("lessons")]
+        assert window.board.size().toTuple() == (1920, 1080)
+    clicks, moving = ([each for walk in walks for each in walk[n]] for n in range(2))
+    yield _within(f"a click's first frame, median of {len(clicks)}", np.median(clicks), 0.05)
+    yield _within("a click's first frame, slowest", max(clicks), 0.05)
+    usual = [np.median(frames) for frames in moving]
+    yield _within(f"a frame of motion, median of {len(usual)} clicks", np.median(usual), 1 / 60)
+    yield _within("a frame of motion, in the slowest click", max(usual), 1 / 60)
+    frames = np.concatenate(moving)
+    yield _within(
+        f"a frame of motion, 99th percentile of {len(frames):,}", np.quantile(frames, 0.99), 1 / 60
+    )
 
 
 def sweep():

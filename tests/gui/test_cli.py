@@ -117,7 +117,7 @@ def test_import(cli, tmp_path):
         ("export uniform -o a.pdf --hide strip", "did you mean 'strips'"),
         ("export uniform -o a.png --width 100cm --dpi 5000", "pixels"),
         ("export uniform -o a.tex -m 6000", "5,000"),
-        ("export lesson-1-threshold -o a.png", ".pdf only"),
+        ("export lesson-1-threshold -o a.png", ".mp4 only"),
     ],
 )
 def test_bad_input_leaves_everything_as_it_was(cli, tmp_path, monkeypatch, arguments, complaint):

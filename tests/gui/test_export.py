@@ -221,11 +221,11 @@ def test_without_the_extra_mp4_gives_the_install_command(tmp_path, monkeypatch):
 
 
 def test_a_lesson_is_one_page_a_step(cli, tmp_path):
-    cli("export", "lesson-2-rectangle", "-o", tmp_path / "a.pdf")
-    steps, pages = built_in("lesson-2-rectangle").steps, pypdf.PdfReader(tmp_path / "a.pdf").pages
+    cli("export", "lesson-4-broken", "-o", tmp_path / "a.pdf")
+    steps, pages = built_in("lesson-4-broken").slides, pypdf.PdfReader(tmp_path / "a.pdf").pages
     for step, page in zip(steps, pages, strict=True):
         assert page.mediabox.width / page.mediabox.height == approx(16 / 9)
-        assert step.words.title.split()[-1] in page.extract_text()
+        assert step.title.split()[-1] in page.extract_text()
 
 
 @pytest.mark.parametrize("suffix", [".pdf", ".svg"])

@@ -75,7 +75,7 @@ def assert_rule(figure, size, *, roomy):
         if label.names_line and lines[label.role].size:
             own = distance(tip, lines[label.role])
             assert own < (1 if anchor else 1.2 * frame.em), label.text
-            assert all(own <= distance(tip, lines[role]) + 0.2 * frame.em for role in named)
+            assert all(own <= distance(tip, lines[role]) + 0.07 * frame.em for role in named)
         if label.role == "gap":
             gaps = [mark for mark in figure.marks if getattr(mark, "role", "").startswith("gap")]
             gap = Box.of(*frame.to_page(*gaps[int(label.text[-2]) - 1].rings[0][:, ::2]))
@@ -90,14 +90,12 @@ def test_the_stage_keeps_the_rule(scene, size):
         run = Run(scene.replace(m=m))
         figure = build.complete("stage", run)
         frame, placed = assert_rule(figure, size, roomy=m <= 60 and size[0] > 300)
-        for label, box, anchor in placed:
+        for label, box, _ in placed:
             if label.role.startswith("strip") and scene.domain.dims == 2:
                 # A strip's name is on that strip's side of R, or points there.
                 side = _OUTWARD[int(label.text[3]) - 1]
                 middle = frame.to_page(*scene.target.meet(figure.view).centre)
-                assert (
-                    np.dot(np.subtract(anchor or box.centre, middle), side * np.array([1, -1])) > 0
-                )
+                assert np.dot(np.subtract(box.centre, middle), side * np.array([1, -1])) > 0
 
 
 @pytest.mark.parametrize("size", SIZES, ids=str)

@@ -91,10 +91,10 @@ def test_a_lesson_follows_its_file_and_its_scenes_at_the_same_step(window, file)
     press(window, "PgDown")
     edit(lesson, "Old", "Newer")
     window.files.follow()
-    assert window.board.words.title == "Newer"
+    assert window.board.contents.words.title == "Newer"
     edit(file, "epsilon = 0.2", "epsilon = 0.25")
     window.files.follow()
-    assert (window.space.teaching.index, window.scene.epsilon) == (1, 0.25)
+    assert (window.space.book.place.slide, window.scene.epsilon) == (1, 0.25)
 
 
 @pytest.mark.parametrize("output", ["fig.pdf", "./fig.pdf", "link.pdf"])

@@ -42,7 +42,7 @@ def act(window, rng, pointer):
 
     roll = rng.random()
     if roll < 0.3:
-        press(window, rng.choice(KEYS).keys.split()[0])
+        press(window, *rng.choice(KEYS).keys_in(window.space)[:1])
     elif roll < 0.5:
         window.menus.actions[rng.choice(KEYS).name].trigger()
     elif roll < 0.87:  # keys and menus come in the middle of drags too
@@ -55,6 +55,10 @@ def act(window, rng, pointer):
         pointer.double_click(*spot())
     elif roll < 0.945 and window.results.charts["runs"].frame:
         Pointer(window.results.charts["runs"]).drag((rng.uniform(0, 0.3), 1))
+    elif roll < 0.96 and window.space.editing:
+        window.editor.text.insertPlainText(
+            rng.choice(["a ", "$x$", "\n- ", "$\\bad$", "{error}", "$$"])
+        )
     elif roll < 0.97:
         if fields := [field for field in window.findChildren(NumberField) if field.isVisible()]:
             type_into(rng.choice(fields), rng.choice(TYPED))
@@ -93,7 +97,8 @@ def assert_screen_is_true(window, rng):
 
 
 @pytest.mark.parametrize("seed", range(-(-ACTIONS // ROUND)))
-def test_monkey(open_window, seed):
+def test_monkey(open_window, answers, seed):
+    answers.replies = ["Discard"] * ROUND
     rng = random.Random(seed)
     window = open_window(rng.choice(list(catalogue("scenes"))))
     pointer, starts = Pointer(window.stage), {}

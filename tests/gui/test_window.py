@@ -28,8 +28,9 @@ def roles(window):
 @pytest.mark.parametrize("mode", sorted(MODES))
 def test_no_two_commands_share_a_key_in_one_mode(qapp, mode):
     own = [command for command in COMMANDS if mode in command.modes]
-    keys = [QKeySequence(each).toString() for command in own for each in command.keys.split()]
-    assert all(command.keys and command.modes <= MODES for command in COMMANDS)
+    typed = [c.on_slides if mode == "teaching" and c.on_slides is not None else c.keys for c in own]
+    keys = [QKeySequence(each).toString() for each in " ".join(typed).split()]
+    assert all(command.keys or command.on_slides for command in COMMANDS)
     assert all(keys)
     assert len(set(keys)) == len(keys)
 

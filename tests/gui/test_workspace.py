@@ -21,7 +21,7 @@ def walk(seed, steps):
     """Pairs of workspaces, before and after a random command that is allowed."""
     rng = random.Random(seed)
     start = built_in(rng.choice([*CLASSES, "lesson-4-broken"]))
-    space = modes.first_workspace(start, None)
+    space = modes.first_workspace(modes.document_of(start, None))
     for _ in range(steps):
         try:
             after = rng.choice([c for c in CHANGES.values() if c.allowed(space)]).change(space)
@@ -47,8 +47,9 @@ def test_a_command_leaves_the_workspace_before_it_as_it_was(seed):
 
 
 def test_there_is_one_mode_at_a_time_and_the_users_scene_outlasts_them():
-    start = modes.first_workspace(load("tall"), None)
-    teaching = modes.teach(CHANGES["guess"].change(start), built_in("lesson-2-rectangle"), None)
+    start = modes.first_workspace(modes.sheet_of(load("tall"), None))
+    book = modes.document_of(built_in("lesson-2-rectangle"), None)
+    teaching = modes.teach(CHANGES["guess"].change(start), book)
     assert (teaching.mode.name, teaching.guessing) == ("teaching", None)
     guessing = CHANGES["guess"].change(CHANGES["lower epsilon"].change(teaching))
     assert (guessing.mode.name, guessing.teaching) == ("guessing", None)
@@ -82,7 +83,7 @@ def test_the_window_starts_no_thread_for_any_lesson(window, monkeypatch):
     monkeypatch.setattr(threading.Thread, "start", lambda _: pytest.fail("a thread was started"))
     for name in catalogue("lessons"):
         window.files.open_built_in(name)
-        steps = window.space.teaching.lesson.steps
-        press(window, *["PgDown"] * 3 * len(steps))
+        places = window.space.book.lesson.places
+        press(window, *["PgDown"] * 2 * len(places))
         settle(window)
-        assert window.board.words == steps[-1].words
+        assert window.space.book.place == places[-1]

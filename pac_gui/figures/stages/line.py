@@ -16,7 +16,7 @@ from ..marks import Axis, Dots, Figure, Label, Line, Mark, Region, Spot, segment
 from ..theme import BEAD
 from .stage import Stage
 
-BOTTOM, TOP = -0.9, 1.47
+BOTTOM, TOP = -0.93, 1.47
 C_TOP, H_TOP = 1.2, 1.08
 FOOT = -0.68  # the samples lie between the axis and this
 LARGEST_BEADS, MOST_BEADS = 0.8, 200
@@ -141,7 +141,11 @@ class LineStage(Stage):
         middle = self._span.clamp([(start + edge) / 2])[0]
         beside, over = np.maximum(np.interp([outer, middle], *self._curves[0]), 0.14).tolist()
         spots: list[Spot] = [(outer, beside * share, lean, 0) for share in (0.5, 0.3, 0.7)]
-        spots = spots * (beside > 0.3) + [(outer, beside, lean, 1), (middle, over, 0, 1)]
+        spots = spots * (beside > 0.3) + [
+            (outer, beside, lean, 1),
+            (outer, 0.02, lean, 1),
+            (middle, over, 0, 1),
+        ]
         self.labels.append(label := self.strip_label(index, [*spots, (outer, FOOT / 2, lean, 0)]))
         self.shade(label.role, [(start, edge)])
         self.marks.append(segment("edge", edge, FOOT, edge, 0))

@@ -63,6 +63,11 @@ class RectangleStage(PlaneStage):
         shares = [(at, share) if dx else (share, at) for share in _SHARES]
         return [(*seen.at(*pair), way * dx, way * dy) for pair in shares] if seen else []
 
+    def counter_spots(self) -> list[Spot]:
+        x, y = self.view.clamp(self._target.centre)
+        inside = x - 0.22 * self.view.size[0], y, 1, 0  # from the left, so that it holds still
+        return [inside, *super().counter_spots()]
+
     def draw_target(self) -> None:
         self.marks += [boxes("target", self._target), boxes("hole", self.scene.hole)]
         self._name("target", "$R$", self._target, 1, inside=False)
@@ -96,7 +101,7 @@ class RectangleStage(PlaneStage):
             gap = target.with_range(side.axis, *ends)
             role, way = ("gap in strip", -1) if "strips" in self.scene.layers else ("gap", 1)
             self.marks.append(boxes(role, gap))
-            spots = self._side_spots(index, gap, 0.5, way)
+            spots = self._side_spots(index, gap, 0.5, way) + self._side_spots(index, gap, 0.5, -way)
             self.labels.append(Label("gap", f"$T'_{index + 1}$", spots, 1.1, within=gap))
 
     def draw_error(self) -> None:

@@ -1,5 +1,6 @@
 """What the stages of all classes share: samples, test points, and the words for a run."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
@@ -55,7 +56,14 @@ class Stage(ABC):
     strip_words: tuple[str, ...] = ("T₁", "T₂", "T₃", "T₄")  # as plain text
     layer_names: ClassVar[dict[str, str]] = LAYER_NAMES  # the layers that this class draws
 
-    def __init__(self, run: Run, other_runs: Sequence[Shape | None] = ()) -> None:
+    def __init__(
+        self,
+        run: Run,
+        other_runs: Sequence[Shape | None] = (),
+        swept: tuple[int, float] | None = None,
+    ) -> None:
+        """While the strips are `swept` in, that says which is under way, and how far."""
+        self._swept = swept
         self.run, self.scene, self.other_runs = run, run.scene, other_runs
         self.view = self.view_of(self.scene)
         self._proved = guarantee(self.scene).by_strips
@@ -108,13 +116,15 @@ class Stage(ABC):
         for layer in (name for name in [*order, "test", "density"] if name in shown):
             getattr(self, f"draw_{layer}")()
         self._count_rows_outside()
+        if self._swept and "strips" in shown:
+            self._count_up()
         (y, aspect), span = self.frame(), scene.view or scene.domain
         shading = self.backdrop() if "density" in shown else ()
         rows = density.rows(scene.mixture, scene.test_mixture, span) if "rows" in shown else ()
         return Figure(
             self.view,
             self.marks,
-            sorted(self.labels, key=lambda label: label.role != "target"),  # it gets first pick
+            sorted(self.labels, key=lambda label: not label.names_line),  # names get first pick
             _backdrop(shading, rows),
             Axis(scene.x_label),
             y,
@@ -162,12 +172,30 @@ class Stage(ABC):
         """In the strip's role; unticked before any sample, and where the proof does not apply."""
         name = self.strip_names[index]
         role, state = ("strip hit", " ✓") if self.run.hits[index] else ("strip empty", " empty")
-        if not (self._proved and self.run.size):
+        if self._swept or not (self._proved and self.run.size):
             role, state = "strip" if self._proved else "strip muted", ""
         return Label(role, name + state, spots, 1.1, short=name, breaks=role == "strip empty")
 
     def strips(self) -> list[tuple[int, Strip, Box]]:
-        return [(i, strip, strip.box) for i, strip in enumerate(self.run.strips) if strip.box]
+        found = [(index, strip) for index, strip in enumerate(self.run.strips) if strip.box]
+        if found and self._swept:
+            *found, (index, last) = found[: self._swept[0] + 1]
+            found.append((index, last.swept(self._swept[1], self.scene.mixture)))
+        return [(index, strip, strip.box) for index, strip in found if strip.box]
+
+    def counter_spots(self) -> list[Spot]:
+        return corners(self.view, 0) + corners(self.view, 1)
+
+    def _count_up(self) -> None:
+        proof, strips = self.scene.concept_class.strip_proof, self.strips()
+        if proof and strips:
+            (index, strip, _), part = strips[-1], f"/{proof.split}" * (proof.split > 1)
+            digits = 2 - math.floor(math.log10(self.scene.epsilon / proof.split))
+            reached = f" ≥ $ε{part}$" * (strip is self.run.strips[index])
+            text = (
+                f"$D({self.strip_names[index][1:-1]})$ = {strip.mass:.{min(digits, 9)}f}{reached}"
+            )
+            self.labels.insert(0, Label("strip", text, self.counter_spots(), 1.15, floats=True))
 
     def strip_hint(self, index: int) -> str:
         hits, mass = self.run.hits[index], self.run.strips[index].mass

@@ -55,20 +55,20 @@ class ThresholdStage(LineStage):
             a, b = self._nearest()
             self.marks.append(Line("bracket", [np.array([[a, a, b, b], [0, FOOT, FOOT, 0]])]))
             for name, x, lean in (("$L$", a, -1), ("$U$", b, 1)):
-                spots = [(x, FOOT, 0, -1), (x, FOOT, lean, -1)]
+                spots = [(x, FOOT, dx, -1) for dx in (0, lean, -lean)]
                 self.labels.append(Label("edge", name, spots, 1.2))
 
     def draw_strips(self) -> None:
-        for index, strip in enumerate(self.run.strips):
-            lean = 1 if strip.side.label else -1
-            if strip.edge is None:
-                text = f"no {self.strip_names[index]}: mass under $ε$"
-                far = int(self._c < self.view.centre[0])
-                self.labels.append(note(text, corners(self.view, far)))
-                continue
-            self.draw_strip(index, self._c, strip.edge, lean)
-            below = [(strip.edge, FOOT, 0, -1), (strip.edge, FOOT, lean, -1)]
+        for index, strip, box in self.strips():
+            lean = strip.side.sign
+            edge = box.ranges[0][lean > 0]
+            self.draw_strip(index, self._c, edge, lean)
+            below = [(edge, FOOT, 0, -1), (edge, FOOT, lean, -1)]
             self.labels.append(Label("edge", "$u$" if lean > 0 else "$ℓ$", below, 1.2))
+        for name, strip in zip(self.strip_names, self.run.strips, strict=True):
+            if not strip.box:
+                far = int(self._c < self.view.centre[0])
+                self.labels.append(note(f"no {name}: mass under $ε$", corners(self.view, far)))
 
     def draw_gaps(self) -> None:
         role = "gap in strip" if "strips" in self.scene.layers else "gap"

@@ -23,7 +23,7 @@ from pac_model import InputError, Scene
 from pac_model.limits import MAX_TEXT
 
 from ...export import write
-from ...export.options import SUFFIXES, Options, length
+from ...export.options import FILMS, SUFFIXES, Options, length
 from ...figures import FIGURES
 from ...figures.stages import stage_of
 from ...figures.theme import THEME_NAMES
@@ -78,6 +78,7 @@ class ExportDialog(QDialog):
         self.title.setCursorPosition(0)
         clear = settings.get("export/clear", False)
         self.clear = check_box("Transparent background", checked=clear)
+        self.sweep = check_box("Start with the strips sweeping in", checked=False)
         self.layers = self._layer_boxes()
         self.preview = text()
         self.preview.setAccessibleName("Preview")
@@ -143,7 +144,7 @@ class ExportDialog(QDialog):
         for index, box in enumerate(self.layers.values()):
             grid.addWidget(box, index % 7, index // 7)
         grid.setSpacing(1)
-        layers = self.clear, 4, text("Layers", bold=True), grid
+        layers = self.clear, self.sweep, 4, text("Layers", bold=True), grid
         side = column(form, *layers, None, self.note, self.progress, self.buttons)
         self.setLayout(row(self.preview, side, spacing=18, margin=16))
 
@@ -168,6 +169,7 @@ class ExportDialog(QDialog):
             dpi=int(said["Dots per inch"][:9]),
             theme=said["Theme"].lower(),
             transparent=self.clear.isChecked(),
+            sweep=self.sweep.isChecked(),
         )
         return self._sheet.scene.replace(title=self.title.text()), options
 
@@ -176,6 +178,7 @@ class ExportDialog(QDialog):
         self._later.start()
 
     def _draw_preview(self) -> None:
+        self.sweep.setVisible(self.suffix in FILMS)
         try:
             scene, options = self.choice()
         except InputError as error:
@@ -242,7 +245,13 @@ class ExportDialog(QDialog):
         self._writing = writing
         self.progress.setVisible(writing)
         fields = [*self.combos.values(), *self.lengths, *self.layers.values()]
-        for field in [*fields, self.title, self.clear, self.buttons.button(small.Buttons.Ok)]:
+        for field in [
+            *fields,
+            self.title,
+            self.clear,
+            self.sweep,
+            self.buttons.button(small.Buttons.Ok),
+        ]:
             field.setEnabled(not writing)
 
     def _show_progress(self, done: float) -> None:

@@ -19,6 +19,7 @@ from pac_model import __version__
 from pac_model.limits import MAX_TEXT
 
 from ...live.lettering import font
+from ...workspace.state import Workspace
 from ..session import Session
 from ..style import TEXT_PIXELS
 from ..widgets import named, text
@@ -30,6 +31,11 @@ KEY_SHEET = (
     *("failed run", "learner's view", "test", "lower epsilon", "lower delta", "next density"),
     *("move right", "resize right", "next figure", "present", "blank", "controls", "larger"),
     *("leave", "guess", "reveal"),
+)
+SLIDE_KEY_SHEET = (
+    *("forward", "back", "first", "last", "overview", "pen", "spotlight", "erase ink", "blank"),
+    *("leave", "step", "step back", "play", "new run", "failed run", "lower epsilon"),
+    *("next density", "controls", "larger", "edit"),
 )
 
 
@@ -64,9 +70,8 @@ def ask(parent: QWidget, question: str, *answers: str) -> str:
     box = QMessageBox(QMessageBox.Icon.NoIcon, "PAC Lab", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     role = QMessageBox.ButtonRole
-    made = list(
-        map(box.addButton, answers, (role.AcceptRole, role.DestructiveRole, role.RejectRole))
-    )
+    roles = [role.AcceptRole, *[role.DestructiveRole] * (len(answers) - 2), role.RejectRole]
+    made = list(map(box.addButton, answers, roles))
     box.setDefaultButton(made[0])
     box.setEscapeButton(made[-1])
     box.exec()
@@ -89,23 +94,25 @@ def edit_labels(parent: QWidget, session: Session) -> None:
     dialog.open()
 
 
-def show_keys(window: QWidget, actions: dict[str, QAction], *, large: bool) -> None:
-    dialog = QDialog(window)
+def show_keys(window: QWidget, actions: dict[str, QAction], space: Workspace) -> None:
+    dialog, large, slides = QDialog(window), space.presentation, space.mode.name == "teaching"
+    sheet = SLIDE_KEY_SHEET if slides else KEY_SHEET
     transient(dialog, "Keys")
     size = min(window.height() * 0.026, window.width() * 0.02) if large else TEXT_PIXELS
-    grid, half = QGridLayout(dialog), len(KEY_SHEET) // 2
+    grid, half = QGridLayout(dialog), len(sheet) // 2
     grid.setHorizontalSpacing(round(size))
     grid.setContentsMargins(*[round(1.2 * size)] * 4)
-    for index, name in enumerate(KEY_SHEET):
+    for index, name in enumerate(sheet):
         keys = actions[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         for offset, words in enumerate((keys, actions[name].text())):
             label = text(words)
             label.setFont(font(size, bold=not offset))
             grid.addWidget(label, index % half, 2 * (index // half) + offset)
-    note = text("Shift+E and Shift+D raise ε and δ. The menus show every other key.", muted=True)
+    tip = "A number and Enter jumps to a slide." if slides else "Shift+E and Shift+D raise ε and δ."
+    note = text(f"{tip} The menus show every other key.", muted=True)
     note.setFont(font(size))
     grid.addWidget(note, half, 0, 1, 4)
-    for keys in ("?", "F1", "PgDown", "PgUp"):
+    for keys in ("?", "F1", "PgDown", "PgUp", "Right", "Left"):
         QShortcut(QKeySequence(keys), dialog).activated.connect(dialog.reject)
     dialog.open()
 

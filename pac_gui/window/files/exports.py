@@ -1,5 +1,7 @@
 """Getting figures out of the window: the clipboard, the export dialog, and a lesson's handout."""
 
+from importlib.util import find_spec
+
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -19,6 +21,10 @@ from ..settings import Settings
 from .scenes import Files
 
 COPY_WIDTH, COPY_EM = 1800, 40
+NO_FIGURE = "This slide has no figure."
+#: The ways to export a lesson: the suffix, and whether each click has a page.
+HANDOUTS = {"A page a slide": (".pdf", False), "A page a click": (".pdf", True)}
+HANDOUTS |= {"A film": (".mp4" if find_spec("av") else ".gif", False)}
 
 
 class Exports:
@@ -30,7 +36,9 @@ class Exports:
         """Drawn by the window's own painter, so that it is there to paste at once."""
         session = self._session
         if not figure:
-            self._tell("This figure is still being computed.")
+            self._tell(
+                "This figure is still being computed." if session.contents.figures else NO_FIGURE
+            )
             return
         view = FigureView(em=COPY_EM)
         view.set_theme(Theme(session.workspace.theme))
@@ -46,6 +54,9 @@ class Exports:
         if self.worker.busy:
             self._tell("The handout is still being written.")
             return
+        if not session.contents.figures:
+            self._tell(NO_FIGURE)
+            return
         session.set(playing=False)
         start = Options(figure=session.contents.figures[0], runs=session.workspace.runs)
         suggest = self._files.suggestion
@@ -53,12 +64,19 @@ class Exports:
 
     def ask_for_handout(self) -> None:
         space = self._session.workspace
-        assert space.teaching
-        lesson, kinds = space.teaching.lesson, "PDF (*.pdf)"
-        start = self._files.suggestion(lesson.title, ".pdf")
+        lesson = space.lesson_open[0].lesson
+        if (
+            way := small.ask(self._parent, "Export the lesson as:", *HANDOUTS, "Cancel")
+        ) == "Cancel":
+            return
+        suffix, clicks = HANDOUTS[way]
+        start, kinds = (
+            self._files.suggestion(lesson.title, suffix),
+            f"{suffix[1:].upper()} (*{suffix})",
+        )
         if path := small.choose_file(self._parent, "Export the lesson", kinds, start, save=True):
             with self._files.telling():
                 keep_inputs(space, path)
-                self._tell("Writing the handout…")
-                job = write.export_lesson, lesson, path, "light"
+                self._tell(f"Writing {path.name}…")
+                job = write.export_lesson, lesson, path, Options(clicks=clicks)
                 self.worker.submit(lambda done, problem: self._tell(done or problem), *job)

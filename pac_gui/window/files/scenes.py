@@ -13,17 +13,20 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from pac_model import InputError, Scene, tables
 from pac_model.files.disk import about, decode, same_file, write_bytes
-from pac_model.files.scene_file import dumps_like, typed_text
+from pac_model.files.scene_file import typed_text
 
 from ...lessons.lesson import Lesson
 from ...sources import built_in, open_source
 from ...workspace import following, modes
+from ...workspace.book import Book
 from ...workspace.on_disk import OnDisk
 from ...workspace.sheet import Sheet
+from ...workspace.state import LESSON
 from ..dialogs import small
 from ..dialogs.table import Reader, TableDialog
 from ..session import Session
 from ..settings import Settings
+from .places import Places
 from .recovery import Recovery
 
 MOST_RECENT = 10
@@ -32,10 +35,12 @@ _TABLES = " ".join(f"*{suffix}" for suffix in tables.SUFFIXES)
 
 
 class Files(QObject):
-    def __init__(self, parent: QWidget, session: Session, settings: Settings, copies: Path) -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, settings: Settings, places: Places, copies: Path
+    ) -> None:
         super().__init__(parent)
         self._parent, self._session, self._settings = parent, session, settings
-        self.recovery = Recovery(session, copies)
+        self._places, self.recovery = places, Recovery(session, copies)
         timer = QTimer(self, interval=POLL_MS)
         timer.timeout.connect(self.follow)
         timer.start()
@@ -91,16 +96,20 @@ class Files(QObject):
         self.show(built_in(name), None)
 
     def show(self, found: Scene | Lesson, file: OnDisk | None) -> bool:
-        if isinstance(found, Scene):
-            return self._replace(modes.sheet_of(found, file))
-        self._session.apply(lambda space: modes.teach(space, found, file))
-        return True
+        document = modes.document_of(found, file)
+        return self.replace(
+            self._places.resumed(document) if isinstance(document, Book) else document
+        )
 
-    def _replace(self, sheet: Sheet) -> bool:
-        concept = sheet.scene.concept
-        if concept in self._session.workspace.sheets and not self._release(concept):
+    def replace(self, document: Sheet | Book) -> bool:
+        """Open it in place of the lesson, or of its class's scene, if that may go."""
+        key = LESSON if isinstance(document, Book) else document.scene.concept
+        if key in self._session.workspace.documents and not self._release(key):
             return False
-        self._session.apply(lambda space: modes.open_sheet(space, sheet))
+        if isinstance(document, Book):
+            self._session.taking(modes.teach)(document)
+        else:
+            self._session.taking(modes.open_sheet)(document)
         self.recovery.write()
         return True
 
@@ -122,22 +131,23 @@ class Files(QObject):
 
     def _preview(self, read: Reader, path: Path | None) -> None:
         def take(scene: Scene, report: str) -> None:
-            if self._replace(Sheet(scene, saved=None, origin=path)):
+            if self.replace(Sheet(scene, saved=None, origin=path)):
                 self._session.told.emit(report)
 
         name = path.name if path else "the pasted table"
         TableDialog(self._parent, name, read, self._session.workspace.scene, take).open()
 
     def save(self, key: str) -> bool:
-        path = self._session.workspace.sheet_at(key).path
+        path = self._session.workspace.document(key).path
         return self._write(key, path) if path else self.save_as(key)
 
     def save_as(self, key: str, *, copy: bool = False) -> bool:
-        sheet = self._session.workspace.sheet_at(key)
-        start = sheet.path or self.suggestion(sheet.scene.title, ".toml")
+        document = self._session.workspace.document(key)
+        start = document.path or self.suggestion(document.title, ".toml")
         start = start.with_stem(f"{start.stem}-copy") if copy else start
-        kinds = "Scenes (*.toml)"
-        path = small.choose_file(self._parent, "Save the scene", kinds, start, save=True)
+        noun = "lesson" if key == LESSON else "scene"
+        kinds = f"{noun.title()}s (*.toml)"
+        path = small.choose_file(self._parent, f"Save the {noun}", kinds, start, save=True)
         return path is not None and self._write(key, path)
 
     def _ask(self, question: str, *answers: str) -> str:
@@ -145,40 +155,42 @@ class Files(QObject):
         return small.ask(self._parent, question, *answers)
 
     def _write(self, key: str, path: Path) -> bool:
-        sheet = self._session.workspace.sheet_at(key)
-        if sheet.file and same_file(path, sheet.path) and sheet.file.changed():
-            question = f"“{sheet.name}” has changed on disk since this window read it."
+        document = self._session.workspace.document(key)
+        if document.file and same_file(path, document.path) and document.file.changed():
+            question = f"“{document.name}” has changed on disk since this window read it."
             answer = self._ask(question, "Save a copy…", "Overwrite", "Cancel")
             if answer != "Overwrite":
                 return answer != "Cancel" and self.save_as(key, copy=True)
         with self.telling():
-            following.keep_inputs(self._session.workspace, path, resaving=sheet.path)
-            kept = sheet.file.typed if sheet.file else b""
-            typed = typed_text(sheet.path or path) or decode(kept)
-            data = dumps_like(sheet.scene, typed).encode()
-            write_bytes(path, data)
-            saved = replace(sheet, saved=sheet.scene, file=OnDisk.holding(path, None, data))
-            self._session.apply(lambda space: space.with_sheet(saved, key))
+            following.keep_inputs(self._session.workspace, path, resaving=document.path)
+            kept = document.file.typed if document.file else b""
+            typed = typed_text(document.path or path) or decode(kept)
+            saved, text = document.written(typed, path.resolve().parent)
+            write_bytes(path, data := text.encode())
+            saved = replace(saved, file=OnDisk.holding(path, None, data))
+            self._session.apply(lambda space: space.with_document(saved, key))
             self.remember(path)
             self.recovery.write()
             return True
         return False
 
     def _release(self, key: str) -> bool:
-        """Whether the sheet may go, once its changes are saved or given up."""
-        sheet = self._session.workspace.sheets[key]
-        if not sheet.unsaved:
+        """Whether the document may go, once its changes are saved or given up."""
+        document = self._session.workspace.documents[key]
+        if not document.unsaved:
             return True
-        answer = self._ask(f"Save the changes to “{sheet.name}”?", "Save", "Discard", "Cancel")
+        answer = self._ask(f"Save the changes to “{document.name}”?", "Save", "Discard", "Cancel")
         return answer == "Discard" or (answer == "Save" and self.save(key))
 
     def release_all(self) -> bool:
-        return all(map(self._release, self._session.workspace.sheets))
+        return all(map(self._release, self._session.workspace.documents))
 
     def offer_recovery(self) -> None:
-        for path, sheet in self.recovery.abandoned().items():
-            question = f"PAC Lab stopped with unsaved changes to “{sheet.name}”. Bring them back?"
+        for path, document in self.recovery.abandoned().items():
+            question = (
+                f"PAC Lab stopped with unsaved changes to “{document.name}”. Bring them back?"
+            )
             answer = self._ask(question, "Restore", "Discard", "Ask next time")
-            restored = answer == "Restore" and self._replace(sheet) and self.recovery.write()
+            restored = answer == "Restore" and self.replace(document) and self.recovery.write()
             if restored or answer == "Discard":
                 path.unlink(missing_ok=True)

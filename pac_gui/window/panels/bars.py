@@ -25,7 +25,11 @@ class TopBar(QFrame):
         self._classes = {name: button(actions[name]) for name in CLASSES}
         menus = (menu_button(name, lists[name]) for name in ("Scenes", "Lessons"))
         views = button(actions["learner's view"]), button(actions["test"])
-        outputs = button(actions["export"], "Export…"), button(actions["present"])
+        self._lesson = (
+            button(actions["add slide"], "+ Slide"),
+            button(actions["edit"], "Edit lesson"),
+        )
+        outputs = *self._lesson, button(actions["export"], "Export…"), button(actions["present"])
         layout = row(
             row(*self._classes.values(), spacing=2), 18, *menus, 18, *views, None, *outputs
         )
@@ -35,6 +39,8 @@ class TopBar(QFrame):
     def follow(self, space: Workspace) -> None:
         for name in CLASSES[self.ALWAYS_SHOWN :]:
             self._classes[name].setVisible(name in space.sheets)
+        for each in self._lesson:
+            each.setVisible(bool(space.book))
 
 
 class ToolBar(QWidget):

@@ -1,24 +1,24 @@
 """The middle of the window: the stage or a chart, and in a lesson or a presentation the words."""
 
-from dataclasses import replace
-
-from PySide6.QtCore import QPointF, QRect
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from pac_model.shapes import Box
 
-from ...figures import FIGURES, build
+from ...figures import FIGURES
+from ...figures.build import without
 from ...figures.marks import Figure
 from ...figures.theme import Theme
-from ...lessons import numbers, slide
+from ...lessons import typeset
 from ...lessons.numbers import Facts
-from ...live.lettering import font, formula_picture
+from ...live import slide
 from ...live.painting import rectangle
 from ...live.view import FigureView
 from ...workspace import playback
 from ...workspace.state import Workspace
 from ..session import Session
+from .ink import Ink
 from .stage_view import CURSORS, StageView
 
 
@@ -39,7 +39,7 @@ class ChartView(FigureView):
 
     def follow(self, space: Workspace, facts: Facts) -> None:
         self.set_theme(Theme(space.theme))
-        if figure := build.figure(self.name, *facts):
+        if figure := self._session.contents.figure(self.name, facts):
             self.show_figure(figure)
         else:
             self.fade()
@@ -52,9 +52,16 @@ class ChartView(FigureView):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.name == "runs":
             self.mousePressEvent(event)
-        else:
+        elif not self._session.workspace.teaching:
             enlarged = self.name == self._session.workspace.figure
             self._session.set(figure="stage" if enlarged else self.name)
+
+
+def _resting(space: Workspace) -> bool:
+    """On a slide, the newest sample is ringed only while samples arrive."""
+    if not (space.teaching and space.book) or space.book.lesson.compact:
+        return False
+    return not (space.playing or space.teaching.frames)
 
 
 class Board(QWidget):
@@ -64,36 +71,41 @@ class Board(QWidget):
         self.charts = ChartView(session, "error"), ChartView(session, "error")
         for view in (self.stage, *self.charts):
             view.setParent(self)
-        self.theme, self.zoom = Theme("light"), 1.0
-        self.names, self.words, self._footer = session.contents
-        self.lines: list[slide.TextLine] = []
-        self.formulas: list[tuple[str, Box]] = []
+        self.ink = Ink(session, self)
+        self.theme, self.zoom, self.contents = Theme("light"), 1.0, session.contents
+        self.writing = typeset.Writing([], [], [])
         #: The first figure as it is drawn, without handles.
         self.main_figure: Figure | None = None
-        self._numbers: list[str] = []
+        self._values: dict[str, str] = {}
+        self._settings = ""
         self._arranged: object = None
-        self.setMinimumSize(300, 300)
+        self._written: object = None
         self.setAccessibleName("Slide")
 
     def _view(self, index: int) -> StageView | ChartView:
-        return self.stage if self.names[index] == "stage" else self.charts[index]
+        return self.stage if self.contents.figures[index] == "stage" else self.charts[index]
 
     def follow(self, space: Workspace, facts: Facts, *, stage_too: bool = True) -> None:
-        self.names, self.words, self._footer = self._session.contents
+        self.contents = contents = self._session.contents
         self.theme, self.zoom = Theme(space.theme), space.type_scale
-        lines = self.words.numbers if self.words else ()
-        self._numbers = [numbers.fill(line, facts) for line in lines]
+        self._values, self._settings = contents.values(facts), contents.settings(facts.run.scene)
         self._arrange()
-        for index, name in enumerate(self.names):
+        self.ink.follow(space)
+        self.main_figure = self.main_figure if contents.figures else None
+        for index, name in enumerate(contents.figures):
             view = self._view(index)
             if isinstance(view, ChartView):
                 view.choose(name)
                 view.follow(space, facts)
                 figure = None if view.faded else view.figure
             elif stage_too:
-                figure = build.figure(name, *facts)
+                figure = contents.figure(
+                    name, facts, space.teaching.motion if space.teaching else None
+                )
                 assert figure
-                figure = view.show_stage(space, replace(figure, title="") if self.words else figure)
+                figure = view.show_stage(
+                    space, without(figure, "newest") if _resting(space) else figure
+                )
             else:
                 continue
             if not index:
@@ -104,29 +116,29 @@ class Board(QWidget):
         (self if self.stage.isHidden() else self.stage).setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.ink.resize(self.size())
         self._arrange()
 
     def _arrange(self) -> None:
-        width, height = self.width(), self.height()
+        width, height, (names, words, click, footer) = self.width(), self.height(), self.contents
         em = self.zoom * min(max(min(height, width) / 48, 13), 30)
         places: tuple[Box, ...] = (Box((8, 4), (width - 8, height - 4)),)
-        lines: list[slide.TextLine] = []
-        self.formulas = []
-        if self.words:
-            plan = slide.plan(self.words, len(self.names), width, height, self.zoom)
-            written = plan.write(self.words, self._numbers)
-            em, places, self.formulas = plan.figure_em, plan.figures, written.formulas
-            lines = [*written.lines, plan.footer(self._footer, height)]
-        key = self.names, places, em, self.words, self.theme
-        if lines != self.lines:
-            self.lines = lines
-            said = ("".join(words for words, _ in line.runs) for line in lines)
+        plan = typeset.plan(words, width, height, self.zoom) if words else None
+        if plan:
+            em, places = plan.figure_em, plan.panes[: len(names)]
+        if self._written != (key := (plan, click, self._values, footer, self._settings)):
+            self._written = key
+            self.writing = plan.write(*key[1:]) if plan else typeset.Writing([], [], [])
+            said = ("".join(run.text for run in line.runs) for line in self.writing.lines)
             self.setAccessibleDescription(" ".join(said))
-            self.update(QRect(0, 0, round(places[0].lo[0]), height))
-        if key == self._arranged:
+            around = QRegion(self.rect())
+            for place in places:
+                around -= QRegion(rectangle(place).toRect())
+            self.update(around)
+        if self._arranged == (layout := (names, places, em, self.theme)):
             return
-        self._arranged = key
-        shown = [self._view(index) for index in range(len(self.names))]
+        self._arranged = layout
+        shown = [self._view(index) for index in range(len(names))]
         for view, place in zip(shown, places, strict=False):
             view.set_em(em)
             view.setGeometry(rectangle(place).toRect())
@@ -138,15 +150,38 @@ class Board(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            for line in self.lines:
-                own, x = font(line.size, bold=line.bold), line.x
-                painter.setFont(own)
-                for words, colour in line.runs:
-                    painter.setPen(QColor(self.theme[colour]))
-                    painter.drawText(QPointF(x, line.y + 0.35 * line.size), words)
-                    x += QFontMetricsF(own).horizontalAdvance(words)
-            for tex, box in self.formulas:
-                width, height = box.size
-                picture = formula_picture(tex, self.theme, width, height, self.devicePixelRatioF())
-                painter.drawPixmap(round(box.lo[0]), round(box.lo[1]), picture)
+        if words := self.contents.words:
+            with QPainter(self) as painter:
+                slide.paint(painter, words, self.writing, self.theme, self.devicePixelRatioF())
+
+
+class Framed(QWidget):
+    """Holds a board at a slide's proportions, or with an aspect of 0 at its own."""
+
+    def __init__(self, board: Board, aspect: float = 0.0) -> None:
+        super().__init__()
+        self._board, self._aspect = board, aspect
+        board.setParent(self)
+        board.setAutoFillBackground(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setObjectName("framed")
+
+    def set_aspect(self, aspect: float) -> None:
+        if aspect != self._aspect:
+            self._aspect = aspect
+            self._place()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()
+
+    def _place(self) -> None:
+        width, height = self.width(), self.height()
+        if self._aspect:
+            width, height = width - 2, height - 2
+            width, height = (
+                min(width, round(height * self._aspect)),
+                min(height, round(width / self._aspect)),
+            )
+        self._board.setGeometry(
+            (self.width() - width) // 2, (self.height() - height) // 2, width, height
+        )

@@ -40,6 +40,7 @@ class Sidebar(QScrollArea):
         self.density_heading = text("Density", bold=True)
         self.thumbnails = [self._thumbnail_button() for _ in range(6)]
         self.learner = named(QComboBox(), "Learner")
+        self.learner.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.learner.activated.connect(lambda: session.edit(learner=self.learner.currentData()))
         self.k = NumberField("The most pieces, k", session.setter("k"), whole=True)
         self._k_name = text()

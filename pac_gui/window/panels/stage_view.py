@@ -41,7 +41,6 @@ class StageView(FigureView):
         self._session, self._over_target, self._ringed = session, False, False
         self.setAccessibleName("Stage")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumSize(200, 150)
 
     def show_stage(self, space: Workspace, figure: Figure) -> Figure:
         """Returns what is shown, without the handles."""

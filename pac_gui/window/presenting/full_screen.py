@@ -4,10 +4,16 @@ from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
 from PySide6.QtGui import QCursor, QGuiApplication, QScreen
 from PySide6.QtWidgets import QApplication, QWidget
 
-from ..workspace import modes
-from ..workspace.state import Presentation
-from .session import Session
-from .settings import Settings
+from ...workspace import modes
+from ...workspace.state import Presentation
+from ..session import Session
+from ..settings import Settings
+
+
+def fill(window: QWidget, screen: QScreen) -> None:
+    window.setScreen(screen)
+    window.setGeometry(screen.geometry())
+    window.showFullScreen()
 
 
 class FullScreen(QObject):
@@ -17,7 +23,7 @@ class FullScreen(QObject):
         super().__init__(window)
         self._window, self._controls, self._session = window, controls, session
         self._settings, self._asked = settings, ""
-        self._screen: QScreen | None = None
+        self.screen: QScreen | None = None
         self._windowed = QByteArray()
         self._watch = QTimer(self, interval=150)
         self._watch.timeout.connect(self._watch_pointer)
@@ -31,18 +37,18 @@ class FullScreen(QObject):
     @property
     def windowed(self) -> QByteArray:
         """The geometry to come back to."""
-        return self._windowed if self._screen else self._window.saveGeometry()
+        return self._windowed if self.screen else self._window.saveGeometry()
 
     def follow(self, presentation: Presentation | None) -> bool:
         """Says whether the window has just filled a display."""
         self.blank.setVisible(bool(presentation and presentation.blank))
         if presentation and presentation.blank:
             self.blank.raise_()
-        if presentation and (not self._screen or presentation.screen != self._asked):
+        if presentation and (not self.screen or presentation.screen != self._asked):
             self._fill(presentation.screen)
             return True
-        if self._screen and not presentation:
-            self._screen = None
+        if self.screen and not presentation:
+            self.screen = None
             self._watch.stop()
             self._window.showNormal()
             self._window.restoreGeometry(self._windowed)  # keeps to the displays that remain
@@ -56,23 +62,22 @@ class FullScreen(QObject):
         named = [each for each in screens if each.name() == self._settings.get("screen", "?")]
         others = [each for each in screens if each != QGuiApplication.primaryScreen()]
         self._windowed, self._asked = self.windowed, name
-        self._screen = (named or others or screens)[0]
+        self.screen = (named or others or screens)[0]
         window.showNormal()
-        window.setScreen(self._screen)
-        window.setGeometry(self._screen.geometry())
-        window.showFullScreen()
+        fill(window, self.screen)
         self._watch.start()
 
     def _screen_removed(self, screen: QScreen) -> None:
-        if screen is self._screen:
-            self._session.set(presentation=None)
+        if screen is self.screen:
+            self._session.apply(modes.stop_presenting)
 
     def _watch_pointer(self) -> None:
         """The controls come up when the pointer is moved to the foot of the screen."""
         presentation, height = self._session.workspace.presentation, self._window.height()
         was_low = bool(presentation and presentation.pointer_low)
         reach = self._controls.height() if was_low else height // 50
-        low = height - reach <= self._window.mapFromGlobal(QCursor.pos()).y() <= height
+        at = self._window.mapFromGlobal(QCursor.pos())
+        low = height - reach <= at.y() <= height and 0 <= at.x() <= self._window.width()
         busy = (was_low and QApplication.activePopupWidget()) or QGuiApplication.mouseButtons()
         if low != was_low and not busy:
             self._session.apply(lambda space: modes.presenting(space, pointer_low=low))

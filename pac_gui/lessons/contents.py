@@ -1,0 +1,66 @@
+"""What is on a slide at one click: the same for the window, a handout and a film."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from pac_model import Scene
+
+from ..figures import build
+from ..figures.marks import Figure
+from ..figures.stages.stage import LEARNED
+from ..figures.text import count, number
+from . import numbers
+from .lesson import Lesson, Place
+from .motion import Motion
+from .numbers import Facts
+from .words import Words
+
+#: Which of ε, δ and m each chart depends on.
+_CHARTS = {"error": "εδm", "runs": "εm", "failure": "εδm", "sample-size": "εδ", "inequality": "ε"}
+_SAMPLED = LEARNED | {"samples"}
+
+
+class Contents(NamedTuple):
+    figures: tuple[str, ...]
+    words: Words | None = None
+    click: int = 0
+    footer: str = ""
+
+    @staticmethod
+    def of(lesson: Lesson, place: Place) -> "Contents":
+        figures = lesson.slides[place.slide].figures
+        return Contents(figures, lesson.words(place.slide), place.click, lesson.footer(place))
+
+    def needs(self, scene: Scene) -> tuple[bool, bool]:
+        """Whether many runs must be computed for it, and whether the failure curve must."""
+        wanted = {*self.figures, *(self.words.names() if self.words else ())}
+        wanted |= scene.layers & {"runs"} if "stage" in self.figures else set()
+        return bool(wanted & numbers.FROM_RUNS or "runs" in wanted), bool(
+            wanted & {"failure", "needed"}
+        )
+
+    def figure(self, name: str, facts: Facts, motion: Motion | None = None) -> Figure | None:
+        run = motion.run(facts.run) if motion and name == "stage" else facts.run
+        curves = self.words.curves(self.click) if self.words else None
+        made = build.figure(name, run, *facts[1:], curves, motion.swept if motion else None)
+        if made and self.words and not self.words.compact and "stage" not in self.figures:
+            made = build.without(made, "this run")  # the audience cannot see that run
+        return replace(made, title="") if made and made.title and self.words else made
+
+    def values(self, facts: Facts) -> dict[str, str]:
+        names = self.words.names(self.click) if self.words else ()
+        return {name: numbers.FIELDS[name].show(facts) for name in names}
+
+    def settings(self, scene: Scene) -> str:
+        """ε, δ and m, wherever a number or a figure on show depends on them."""
+        if not self.words or self.words.compact:
+            return ""
+        used = [numbers.FIELDS[name].depends for name in self.words.names(self.click)]
+        used += [_CHARTS.get(name, "") for name in self.figures]
+        if "stage" in self.figures:
+            used += [
+                "ε" * ("strips" in scene.layers),
+                "m" * bool(scene.m and scene.layers & _SAMPLED),
+            ]
+        known = {"ε": number(scene.epsilon), "δ": number(scene.delta), "m": count(scene.m)}
+        return "     ".join(f"{k} = {v}" for k, v in known.items() if k in "".join(used))

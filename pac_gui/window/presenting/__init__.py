@@ -1,0 +1,1 @@
+"""Presenting: the hall's display, the lecturer's own, and what is drawn over a slide."""
