@@ -21,11 +21,14 @@ def test_the_library_page():
 
 
 def test_the_files_page(tmp_path):
-    page = (ROOT / "docs" / "files.md").read_text(encoding="utf-8")
+    page = "".join(
+        (ROOT / "docs" / n).read_text(encoding="utf-8") for n in ("files.md", "lessons.md")
+    )
     titles = []
     for example in re.findall(r"```toml\n(.*?)```", page, re.DOTALL):
         (tmp_path / "example.toml").write_text(example, encoding="utf-8")
-        titles.append(open_source(tmp_path / "example.toml").title)
+        titles.append((found := open_source(tmp_path / "example.toml")).title)
+        assert not getattr(found, "problem", "")
     assert titles == ["The typical person", "Two intervals", "Strips in five minutes"]
     assert all(f"`{name}`" in page for name in FIELDS)
 

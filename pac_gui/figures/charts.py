@@ -60,12 +60,14 @@ def _name(role: str, text: str, spots: list[Spot], size: float = 1.0) -> Label:
     return Label(role, text, spots, size, breaks="$" not in text, names_line=True, still=True)
 
 
+@lru_cache(maxsize=4)
 def _level(view: Box, y: float, end: int) -> list[Spot]:
     """Spots over, then under, a level line, from its left end (0) or its right (1)."""
     shares = [abs(end - n / 8) for n in range(8)]
     return [(view.at(at, 0)[0], y, 1 - 2 * end, way) for way in (1, -1) for at in shares]
 
 
+@lru_cache(maxsize=4)
 def _upright(view: Box, x: float, heights: tuple[float, ...]) -> list[Spot]:
     ys = [(view.at(0, share)[1], -1 if share > 0.5 else 1) for share in heights]
     return [(x, y, dx, dy) for y, dy in ys for dx in (-1, 1)]

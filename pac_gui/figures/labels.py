@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from .theme import STYLES
 MOST_AVOIDED = 500  # among more points than this, no place is clear
 MOST_PIECES = 2000  # of one line
 LEADERS = (1.3, 2.2, 3.4)  # lengths, in ems
+_NO_BOXES = np.empty((4, 0))
 _WAYS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 
 
@@ -50,22 +52,31 @@ class Ink:
 
     def __init__(self, boxes: Iterable[Floats]) -> None:
         #: The right, bottom, −left and −top of each.
-        self.edges = np.concatenate([np.empty((4, 0)), *boxes], axis=1)
+        self._edges = np.concatenate([_NO_BOXES, *boxes], axis=1)
+
+    def __bool__(self) -> bool:
+        return bool(self._edges.size)
 
     def _gaps(self, box: Box) -> Floats:
         (left, top), (right, bottom) = box.lo, box.hi
-        return np.asarray(np.array([[left], [top], [-right], [-bottom]]) - self.edges)
+        return np.asarray(np.array((left, top, -right, -bottom))[:, None] - self._edges)
 
     def under(self, box: Box) -> int:
         return int(np.count_nonzero(np.maximum.reduce(self._gaps(box)) < 0))
 
     def distance(self, box: Box) -> float:
         gaps = np.maximum(self._gaps(box), 0)
-        return float(np.hypot(*(gaps[:2] + gaps[2:])).min(initial=math.inf))
+        return float(np.minimum.reduce(np.hypot(*(gaps[:2] + gaps[2:])), initial=math.inf))
 
 
-def _strokes(path: Floats, frame: Frame) -> Floats:
-    page = frame.trace(path)
+def _strokes(path: Floats, frame: Frame, *, closed: bool) -> Floats:
+    if path.shape[1] <= 4:  # a few upright strokes are much quicker without NumPy
+        corners = [frame.point(*frame.surround.clamp(corner)) for corner in path.T.tolist()]
+        pairs = [(*a, *b) for a, b in pairwise(corners + corners[:closed])]
+        if all(x0 == x1 or y0 == y1 for x0, y0, x1, y1 in pairs):
+            boxes = [(max(a, c), max(b, d), -min(a, c), -min(b, d)) for a, b, c, d in pairs]
+            return np.array(boxes).reshape(-1, 4).T
+    page = frame.trace(np.hstack([path, path[:, :1]]) if closed else path)
     start, end = page[:, :-1], page[:, 1:]
     # A long slanting stroke is cut up, or its box would hold much that it does not cross.
     slant = np.minimum(*np.abs(end - start)).max(initial=0) / (0.04 * frame.em)
@@ -97,24 +108,23 @@ def ink_of(marks: Iterable[Mark], frame: Frame) -> dict[str, list[Floats]]:
             if isinstance(mark, Dots):
                 boxes += _markers(mark.points, 0.5 * STYLES[mark.role].size * mark.scale, frame)
             elif isinstance(mark, Line):
-                boxes += [_strokes(path, frame) for path in mark.paths]
+                boxes += [_strokes(path, frame, closed=False) for path in mark.paths]
             else:
-                boxes += [_strokes(np.hstack([ring, ring[:, :1]]), frame) for ring in mark.rings]
+                boxes += [_strokes(ring, frame, closed=True) for ring in mark.rings]
     return found
 
 
 class _Placer:
     def __init__(self, ink: dict[str, list[Floats]], lines: set[str], frame: Frame) -> None:
         self._ink, self._lines, self._frame = ink, lines & ink.keys(), frame
-        self._all, self._samples = self._of(ink), self._of(ink.keys() & {"samples"})
+        self._all, self._nothing = self._of(ink), Ink(())
 
     def _of(self, roles: Iterable[str]) -> Ink:
         return Ink(boxes for role in roles for boxes in self._ink[role])
 
     def place(self, labels: Iterable[Label], before: Sequence[Placed]) -> list[Placed]:
-        placed = list(before)
+        placed, taken = list(before), [box for each in before for box in each.taken]
         for label in labels:
-            taken = [box for each in placed for box in each.taken]
             best, least = None, math.inf
             for option in self._options(label):
                 room = self._frame.box.covers(option.box)
@@ -122,18 +132,23 @@ class _Placer:
                     covered = self._all.under(option.box)
                     # A leader line is worth its clutter only if it leads to a clear place.
                     cost = covered + 1000.0 * bool(covered and option.anchor)
-                    cost += 0.1 * sum(map(self._samples.under, option.taken[1:]))
+                    if option.anchor and "samples" in self._ink:
+                        cost += 0.1 * self._of(["samples"]).under(option.taken[1])
                     best, least = (option, cost) if cost < least else (best, least)
                     if not cost:
                         break
-            placed += [best] if best else []
+            if best:
+                placed.append(best)
+                taken += best.taken
         return placed
 
     def _options(self, label: Label) -> Iterator[Placed]:
         frame = self._frame
-        spots = [spot for spot in label.spots if frame.view.clamp(spot[:2]) == spot[:2]]
-        own = self._of({label.role} & self._lines if label.names_line else ())
-        rivals = self._of(self._lines - {label.role} if label.names_line else ())
+        (left, bottom), (right, top) = frame.view.lo, frame.view.hi
+        spots = [at for at in label.spots if left <= at[0] <= right and bottom <= at[1] <= top]
+        own = rivals = self._nothing
+        if label.names_line:
+            own, rivals = self._of(self._lines & {label.role}), self._of(self._lines - {label.role})
         texts = [label.text]
         texts += ["\n".join(label.text.rsplit(" ", 1))] * label.breaks
         for text in dict.fromkeys([*texts, label.short or label.text]):
@@ -144,7 +159,7 @@ class _Placer:
                     continue
                 # Curves that run together are told apart by a leader; R and R′ by their sides.
                 lead = (0.1 if label.still else -0.02) * frame.em
-                if not rivals.edges.size or own.distance(box) + lead <= rivals.distance(box):
+                if not rivals or own.distance(box) + lead <= rivals.distance(box):
                     yield Placed(worded, box)
         yield from self._led(replace(label, text=label.short or label.text), spots, rivals)
 
@@ -153,8 +168,8 @@ class _Placer:
         frame = self._frame
         if not (label.names_line or label.within or label.floats):  # it keeps to its first side
             spots = [spot for spot in spots if np.dot(spot[2:], spots[0][2:]) >= 0]
-        anchors = [(spot, tuple(frame.to_page(*spot[:2]).tolist())) for spot in spots]
-        if rivals.edges.size:
+        anchors = [(spot, frame.point(*spot[:2])) for spot in spots]
+        if rivals:
             anchors.sort(key=lambda a: -min(rivals.distance(Box(a[1], a[1])), frame.em) // 2)
         reaches = [(length, (0, 1, -1)) for length in LEADERS] + [(LEADERS[0], (2, -2))]
         for length, turns in reaches:
@@ -168,7 +183,7 @@ class _Placer:
         width = (max(map(label_width, rows)) * label.size + 0.2) * frame.em
         height = 1.25 * label.size * frame.em * len(rows)
         gap = (0.25 + 0.7 * further if dx and dy else 0.42 + further) * frame.em
-        x, y = frame.to_page(x, y).tolist()
+        x, y = frame.point(x, y)
         x, y = x + dx * (width / 2 + gap), y - dy * (height / 2 + gap * 1.25)
         if dy and not dx:  # it may slide along the frame's edge, but never across its thing
             x = min(max(x, frame.box.lo[0] + width / 2 + 1), frame.box.hi[0] - width / 2 - 1)

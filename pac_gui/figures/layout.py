@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,8 +46,11 @@ class Frame:
     captions: tuple[Caption, ...]
 
     def to_page(self, x: Floats | float, y: Floats | float) -> Floats:
+        return np.array(self.point(x, y))
+
+    def point(self, x: Any, y: Any) -> tuple[Any, Any]:
         (x0, y0), (across, up) = self.view.lo, self.scale
-        return np.array([self.box.lo[0] + (x - x0) * across, self.box.hi[1] - (y - y0) * up])
+        return self.box.lo[0] + (x - x0) * across, self.box.hi[1] - (y - y0) * up
 
     @cached_property
     def scale(self) -> Point:

@@ -108,9 +108,10 @@ def _words(spans: Sequence[Span], values: Values, *, still: bool) -> list[list[t
         elif span.font == "break":
             words += [[(whole, 0)], []]
         else:
-            for text in re.findall("[^ ]+ *| +", whole.text):
+            # "m = 40" stays on one line.
+            for text in re.findall("(?: ?= |[^ ])+ *| +" if still else "[^ ]+ *| +", whole.text):
                 words[-1].append((run := whole._replace(text=text), _width(run)))
-                words += [[]] if text.endswith(" ") else []
+                words += [[]] if text.endswith(" ") and not (still and text.endswith("= ")) else []
     return list(filter(None, words))
 
 

@@ -1,8 +1,9 @@
 """The rectangle's stage."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import ClassVar, cast
 
+from pac_model.arrays import Point
 from pac_model.concepts.staircase import Staircase
 from pac_model.shapes import Box
 
@@ -14,11 +15,26 @@ NAME_SIZE = 1.5
 _OUTWARD = ((0, 1), (1, 0), (0, -1), (-1, 0))  # top, right, bottom, left
 _CORNERS = [(0, 1), (1, 1), (1, 0), (0, 0)]
 _SHARES = (0.5, 0.38, 0.62, 0.27, 0.73)
-_BY_EDGES = [
-    ((dx + 1) / 2 if dx else share, (dy + 1) / 2 if dy else share, dx, dy)
-    for share in (0.8, 0.2, 0.5)
-    for dx, dy in _OUTWARD
-]
+
+
+@cache
+def _along(side: int, across: float, way: int, shares: Point = _SHARES) -> tuple[Spot, ...]:
+    dx, dy = _OUTWARD[side]
+    at = across if dx + dy > 0 else 1 - across
+    return tuple((*((at, share) if dx else (share, at)), way * dx, way * dy) for share in shares)
+
+
+@cache
+def _around(first: int, way: int) -> tuple[Spot, ...]:
+    corners = [(x, y, 2 * x - 1, 2 * y - 1) for x, y in _CORNERS[first:] + _CORNERS[:first]]
+    places = [*corners, *(_along(n, 1, 1, (at,))[0] for at in (0.8, 0.2, 0.5) for n in range(4))]
+    return tuple((x, y, own * dx, own * dy) for own in (way, -way) for x, y, dx, dy in places)
+
+
+def _spots(box: Box, shares: tuple[Spot, ...]) -> list[Spot]:
+    """Spots on a box, from those on the unit square."""
+    (x0, y0), (x1, y1) = box.lo, box.hi
+    return [(x0 * (1 - x) + x1 * x, y0 * (1 - y) + y1 * y, dx, dy) for x, y, dx, dy in shares]
 
 
 class RectangleStage(PlaneStage):
@@ -43,14 +59,7 @@ class RectangleStage(PlaneStage):
     def _name(self, role: str, text: str, box: Box, first: int, *, inside: bool) -> None:
         """Label a box at a corner, clockwise from the top left plus `first`, or else by an edge."""
         if seen := box.meet(self.view):
-            around = _CORNERS[first:] + _CORNERS[:first]
-            places = [(x, y, 2 * x - 1, 2 * y - 1) for x, y in around] + _BY_EDGES
-            (left, bottom), (width, height), (right, top) = seen.lo, seen.size, seen.hi
-            spots = [
-                (min(left + x * width, right), min(bottom + y * height, top), way * dx, way * dy)
-                for way in ((-1, 1) if inside else (1, -1))
-                for x, y, dx, dy in places
-            ]
+            spots = _spots(seen, _around(first, -1 if inside else 1))
             self.labels.append(Label(role, text, spots, NAME_SIZE, names_line=True))
 
     def _roomy(self, box: Box) -> bool:
@@ -58,10 +67,8 @@ class RectangleStage(PlaneStage):
 
     def _side_spots(self, index: int, box: Box, across: float, way: int) -> list[Spot]:
         """Along a strip, this far across it from its inner edge: facing out for 1, in for −1."""
-        seen, (dx, dy) = box.meet(self.view), _OUTWARD[index]
-        at = across if dx + dy > 0 else 1 - across
-        shares = [(at, share) if dx else (share, at) for share in _SHARES]
-        return [(*seen.at(*pair), way * dx, way * dy) for pair in shares] if seen else []
+        seen = box.meet(self.view)
+        return _spots(seen, _along(index, across, way)) if seen else []
 
     def counter_spots(self) -> list[Spot]:
         x, y = self.view.clamp(self._target.centre)
