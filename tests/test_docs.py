@@ -37,5 +37,7 @@ def test_the_files_page(tmp_path):
     "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
 )
 def test_links(page):
-    targets = re.findall(r'(?:\]\(|src=")([\w/.-]+\.\w+)', page.read_text(encoding="utf-8"))
+    targets = re.findall(
+        r'(?:\]\(|src=")([\w/.-]+\.\w+)', re.sub("`.*?`", "", page.read_text(encoding="utf-8"))
+    )
     assert [target for target in targets if not (page.parent / target).exists()] == []
