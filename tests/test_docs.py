@@ -28,7 +28,7 @@ def test_the_files_page(tmp_path):
     for example in re.findall(r"```toml\n(.*?)```", page, re.DOTALL):
         (tmp_path / "example.toml").write_text(example, encoding="utf-8")
         titles.append((found := open_source(tmp_path / "example.toml")).title)
-        assert not getattr(found, "problem", "")
+        assert not getattr(found, "problem", str)()
     assert titles == ["The typical person", "Two intervals", "Strips in five minutes"]
     assert all(f"`{name}`" in page for name in FIELDS)
 

@@ -116,7 +116,7 @@ def _outlines(made: Formula) -> list[tuple[Outline, str | None]]:
     found = []
     for element in ElementTree.fromstring(made.svg).iter():
         tag, given = element.tag.rpartition("}")[2], element.attrib
-        if tag == "rect":  # the bar of a fraction or a root
+        if tag == "rect" and float(given["height"]):  # the bar of a fraction or a root
             x, y, width, height = (float(given[key]) for key in ("x", "y", "width", "height"))
             given = given | {"d": f"M {x} {y} h {width} v {height} h {-width} Z"}
         if given.get("d"):

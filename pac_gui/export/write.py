@@ -126,8 +126,10 @@ def export_lesson(lesson: Lesson, path: Path, options: Options, progress: Progre
     with about(path):
         if suffix not in (".pdf", *FILMS):
             raise InputError("a lesson exports to .pdf, .gif or .mp4 only")
-    if lesson.problem or slides.stop > count:
-        raise InputError(lesson.problem or f"the lesson has only {plural(count, 'slide')}")
+    if slides.stop > count:
+        raise InputError(f"the lesson has only {plural(count, 'slide')}")
+    if problem := lesson.problem(slides):
+        raise InputError(problem)
     places = [place for place in lesson.places if place.slide in slides]
     if suffix == ".pdf" and not options.clicks:  # each slide as it stands at its last click
         places = list({place.slide: place for place in places}.values())

@@ -17,12 +17,20 @@ _SYMBOLS = {
     "error": r"\\varepsilon|\\epsilon|\\delta",
 }
 _TOKENS = re.compile(
-    r"(?P<skip>\\(?:text|mathrm|operatorname|begin|end)\{[^{}]*\})|"
+    r"(?P<skip>\\(?:text|math(?:rm|bb|cal)|operatorname|begin|end)\{[^{}]*\})|"
     + "|".join(f"(?P<{colour}>{pattern})" for colour, pattern in _SYMBOLS.items())
     + r"|\\[a-zA-Z]+"
 )
-#: A sign after a relation, which the typesetter would space as a sum.
-_SIGN = re.compile(r"([=<>]\s*|\\(?:leq?|geq?)\s*)([-+])")
+#: Common TeX that the typesetter would draw wrongly, and what it draws rightly.
+_RESPELLINGS = (
+    (r"\\(math[a-z]+)\s+(\w)", r"\\\1{\2}"),
+    (r"\\mathbb\{1\}", "𝟙"),
+    (r"\\not\s*=", r"\\neq "),
+    (r"\\not\s*\\in\b", r"\\notin "),
+    (r":=", "≔"),
+    (r"\\big[lr]?(?![a-zA-Z])", ""),
+    (r"([=<>]\s*|\\(?:leq?|geq?)\s*)([-+])", r"\1{\2}"),  # a sign, which it would space as a sum
+)
 SIZE, LONGEST = 100, 300
 
 
@@ -57,6 +65,12 @@ def check(tex: str, *, inline: bool = False) -> None:
     _typeset(tex, inline)  # now, so that neither a failure nor the wait comes in front of a class
 
 
+def _respelled(tex: str) -> str:
+    for pattern, spelling in _RESPELLINGS:
+        tex = re.sub(pattern, spelling, tex)
+    return tex
+
+
 @lru_cache(maxsize=4096)
 def _typeset(tex: str, inline: bool) -> Formula:
     import ziamath
@@ -70,7 +84,7 @@ def _typeset(tex: str, inline: bool) -> Formula:
 
     ziamath.config.svg2 = False  # Qt draws only fragments of SVG 2
     try:
-        coloured = _TOKENS.sub(colour, _SIGN.sub(r"\1{\2}", tex))
+        coloured = _TOKENS.sub(colour, _respelled(tex))
         svg = ziamath.Latex(coloured, size=SIZE, color=light["ink"], inline=inline).svg()
     except Exception:  # as above
         raise InputError(f"“{tex}” is not a formula that can be typeset") from None

@@ -143,12 +143,11 @@ class Lesson:
         blocks = (block for n in range(len(self.slides)) for block in self.words(n).blocks)
         return (*self.scene_files, *(self.folder / b.picture for b in blocks if b.picture))
 
-    @property
-    def problem(self) -> str:
+    def problem(self, slides: range | None = None) -> str:
         """The first formula or picture that cannot be shown, which an export refuses."""
-        for index, slide in enumerate(self.slides):
+        for index in slides or range(len(self.slides)):
             for problem in self.words(index).problems:
-                return f"{step_name(index, slide.title)}: {problem.message}"
+                return f"{step_name(index, self.slides[index].title)}: {problem.message}"
         return ""
 
 

@@ -1,6 +1,7 @@
 """A slide's Markdown as blocks of words and mathematics. HTML stays text, and links are words."""
 
 import re
+import textwrap
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -17,6 +18,12 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _ALIGNED = re.compile(r"\s*\\begin\{(align(?:ed|\*)?)\}(.*)\\end\{\1\}\s*", re.DOTALL)
+_DISPLAY = re.compile(
+    r"(?<!\\)(?:\$\$(?P<dollars>.*?)\$\$|\\\[(?P<brackets>.*?[\\^_=].*?)(?<!\\)\\\]"
+    r"|(?P<rows>\\begin\{(align\*?)\}.*?\\end\{\4\})"
+    r"|\\begin\{(equation\*?)\}(?P<equation>.*?)\\end\{\5\})",
+    re.DOTALL,
+)
 _PICTURE = re.compile(r"(!\[[^\]\n]*\]\()(?:<([^<>\n]+)>|([^\s()<>]+))")
 
 
@@ -63,10 +70,23 @@ def _parser() -> "MarkdownIt":
     parser = MarkdownIt("commonmark", {"html": False}).disable("code")  # an indent is not code
     # As in Pandoc, so that "$5 and $6" is money.
     strict = {"allow_space": False, "allow_digits": False, "allow_labels": False}
-    parser.use(dollarmath_plugin, **strict, allow_blank_lines=False)
-    parser.inline.ruler.before("math_inline", "display", _rule("math_block", r"\$\$(.+?)\$\$"))
+    parser.use(dollarmath_plugin, **strict).disable("math_block")
+    parser.inline.ruler.before("math_inline", "display", _rule("math_block", r"\$\$(.*?)\$\$"))
     parser.inline.ruler.push("number", _rule("number", rf"\{{({'|'.join(FIELDS)})\}}"))
     return parser
+
+
+def _tidied(text: str) -> str:
+    """With each displayed formula between $$ on one line, where no - or = can start a list."""
+
+    def display(found: re.Match[str]) -> str:
+        tex = next(tex for tex in found.groupdict().values() if tex is not None)
+        quoted = text[text.rfind("\n", 0, found.start()) + 1 :].lstrip().startswith(">")
+        lines = re.sub(r"(?<!\\)%.*", "", tex).split("\n")
+        return f"$${' '.join(line.lstrip().removeprefix('>' * quoted) for line in lines)}$$"
+
+    text = re.sub(r"(?<!\\)\\\(\s*(.+?)\s*\\\)", r"$\1$", textwrap.dedent(text))
+    return _DISPLAY.sub(display, text)
 
 
 def _split(tex: str, mark: str) -> list[str]:
@@ -79,10 +99,11 @@ def _split(tex: str, mark: str) -> list[str]:
 
 
 def _formulas(tex: str, like: Block) -> list[Block]:
+    tex = re.sub(r"(?<=\\\\)\[[\d.]+\w\w\]|\\(?:label\{[^{}]*\}|nonumber\b|notag\b)", "", tex)
     aligned = _ALIGNED.fullmatch(tex)
     rows = [_split(row, "&") for row in _split(aligned[2] if aligned else tex, r"\\") if row]
     if all(len(row) == 1 for row in rows) and not aligned:
-        return [like._replace(kind="formula", tex=(tex.strip(),))]
+        return [like._replace(kind="formula", tex=(tex.strip(),))] * bool(tex.strip())
     return [like._replace(kind="link", tex=(row[0], r"\quad ".join(row[1:]))) for row in rows]
 
 
@@ -112,11 +133,12 @@ def _inline(tokens: Sequence["Token"], like: Block) -> Iterator[Block]:
             else:
                 span = span if last.spans else span._replace(text=span.text.lstrip(" "))
                 blocks[-1] = last._replace(spans=(*last.spans, span))
-    return (block for block in blocks if block.spans or block.tex or block.picture)
+    return (block for block in blocks if block.spans or any(block.tex) or block.picture)
 
 
 def parse(texts: Sequence[str]) -> tuple[Block, ...]:
     """The texts of a slide's clicks, read as one, so that a list may run on through them."""
+    texts = list(map(_tidied, texts))
     starts = list(accumulate(text.count("\n") + 2 for text in texts))
     blocks: list[Block] = []
     depth, bullet, quotes, quoted, kind = 0, "", 0, 0, "paragraph"
@@ -135,7 +157,7 @@ def parse(texts: Sequence[str]) -> tuple[Block, ...]:
             quotes += token.nesting > 0 and quoted == 1
         elif token.type.startswith("heading"):
             kind = "paragraph" if token.nesting < 0 else "aside" if token.tag == "h6" else "heading"
-        elif token.map and token.type in ("inline", "math_block", "fence"):
+        elif token.map and token.type in ("inline", "fence"):
             like = Block(kind, bisect(starts, token.map[0]), depth=min(len(counts), 4))
             like = like._replace(quote=quotes * bool(quoted))
             if token.type == "fence":
@@ -145,7 +167,7 @@ def parse(texts: Sequence[str]) -> tuple[Block, ...]:
                     like._replace(spans=tuple(s for c in code for s in (c, Span("", "break"))))
                 ]
             else:
-                found = list(_inline(token.children or [token], like))
+                found = list(_inline(token.children or (), like))
             blocks += [first._replace(bullet=bullet) for first in found[:1]] + found[1:]
             bullet = ""
     return tuple(blocks)
@@ -163,8 +185,7 @@ def escaped(text: str) -> str:
 
 
 def displayed(tex: str) -> str:
-    lines = [line for line in tex.splitlines() if line.strip()]
-    return "\n".join(["$$", *lines, "$$"]) if len(lines) > 1 else f"$${tex.strip()}$$"
+    return f"$${tex.strip()}$$"
 
 
 def picture(path: str) -> str:

@@ -38,6 +38,12 @@ class Plan:
     figure_em: float
     foot: Box
 
+    @property
+    def crowded(self) -> bool:
+        """Whether some of its words had to be set too small for the back row."""
+        squeezed = self.column.measure(_written(self.words))[1]
+        return squeezed or self.column.em < 0.9 * self.figure_em
+
     def write(self, click: int, values: Mapping[str, str], footer: str, settings: str) -> Writing:
         lines, panels, _ = self.column.write(_written(self.words), values, click)
         (left, y), right, size = self.foot.lo, self.foot.hi[0], 0.93 * self.figure_em
@@ -151,4 +157,4 @@ def plan(words: Words, width: float, height: float, zoom: float = 1.0) -> Plan:
         spare = Box((0.6 * margin, min(end, body.hi[1])), (column.right, body.hi[1]))
         places = _beside(panes, whole, spare, em)
         column = column if spare in places else _aired(words, column, body.hi[1])
-    return Plan(words, column, tuple(heading), places, min(em, column.em), foot)
+    return Plan(words, column, tuple(heading), places, em, foot)

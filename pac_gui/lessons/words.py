@@ -1,5 +1,6 @@
 """What a slide says, with whatever cannot be shown marked where it stands."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -11,8 +12,12 @@ from ..figures import formula
 from ..figures.charts import CURVES
 from . import markdown, pictures
 from .markdown import Block, Span
+from .numbers import FIELDS
 
 MOST_PANES = 2  # figures and pictures together
+MARKDOWN = "outside formulas, write Markdown: - for an item, **bold**, *emphasis*"
+_BEAMER = re.compile(r"\\(?:item|textbf|textit|emph|begin|pause|frametitle)\b")
+_NUMBER_IN_TEX = re.compile(rf"(?<![\w^}}])\{{({'|'.join(FIELDS)})\}}")
 
 
 class Problem(NamedTuple):
@@ -59,6 +64,8 @@ def _checked(words: Words) -> tuple[tuple[Block, ...], tuple[Problem, ...]]:
 
     def marked(span: Span, click: int) -> Span:
         try:
+            if not words.compact and (name := _NUMBER_IN_TEX.search(span.text)):
+                raise InputError(f"a live number such as {name[0]} goes outside the dollar signs")
             formula.check(span.text, inline=span.font == "math")
         except InputError as error:
             problems.append(Problem(click, span.text, str(error)))
@@ -67,6 +74,10 @@ def _checked(words: Words) -> tuple[tuple[Block, ...], tuple[Problem, ...]]:
 
     for block in markdown.parse(words.texts):
         spans = [marked(s, block.click) if s.font == "math" else s for s in block.spans]
+        for index, span in enumerate(spans):
+            if not words.compact and span.font == "text" and (found := _BEAMER.search(span.text)):
+                problems.append(Problem(block.click, found[0], f"{found[0]} is LaTeX; {MARKDOWN}"))
+                spans[index] = span._replace(font="broken")
         sides = [marked(Span(tex, "display"), block.click) for tex in block.tex if tex]
         broken = [span for span in sides if span.font == "broken"]
         if block.picture:

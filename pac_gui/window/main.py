@@ -211,6 +211,7 @@ class MainWindow(QMainWindow):
         if editing and not self.editor:
             self.editor = Editor(self.session, self.menus.actions)
             self._middle.addWidget(self.editor)
+            self.editor.left.connect(self.board.take_keys)
             self._tame(self.editor)
         self._framed.set_aspect(16 / 9 if editing else 0)
         for widget, shown in (

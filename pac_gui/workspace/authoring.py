@@ -6,17 +6,20 @@ from typing import Any
 
 from pac_model.limits import label
 
-from ..lessons.lesson import Action, Click, Lesson, Place, Slide
+from ..lessons.lesson import Action, Click, Lesson, Place, Slide, carried
 from . import teaching
 from .book import Book
 from .state import Workspace
 
 USUAL_RESAMPLES, USUAL_PLAY = 3, 30
+RELAID = "Once edited, a format 1 lesson uses the whole slide, and is saved as format 2."
 
 
 def _with(space: Workspace, book: Book) -> Workspace:
     if space.book and len(book.lesson.slides) != len(space.book.lesson.slides):
         space = space.replace(ink={})  # it is kept by the slide's number
+    if space.book and space.book.lesson.compact and not book.lesson.compact:
+        space = space.replace(notice=RELAID)
     if space.editing and book.click.outcome == space.scene:
         return space.replace(book=book)
     return teaching.open_book(space, replace(book, authored=True), editing=True)
@@ -87,11 +90,15 @@ def move_slide(space: Workspace, to: int) -> Workspace:
 def shift(space: Workspace, way: int) -> Workspace:
     """Up or down the list: a slide, or a later click within its slide."""
     book = space.lesson_open[0]
-    at, clicks = book.place.click, list(book.slide.clicks)
+    at, old = book.place.click, book.slide.clicks
     if not at:
         return move_slide(space, book.place.slide + way)
-    to = min(max(at + way, 1), len(clicks) - 1)
-    clicks.insert(to, clicks.pop(at))
+    order, to = list(range(1, len(old))), min(max(at + way, 1), len(old) - 1)
+    order.insert(to - 1, order.pop(at - 1))
+    clicks = [old[0]]
+    for index in order:  # each keeps its own change to the scene
+        scene = carried(clicks[-1].outcome, old[index - 1].outcome, old[index].scene)
+        clicks.append(replace(old[index], scene=scene))
     return _with(space, book.with_slide(replace(book.slide, clicks=tuple(clicks)), to))
 
 

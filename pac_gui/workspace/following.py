@@ -79,7 +79,7 @@ def _follow_lesson(space: Workspace) -> Workspace:
     book = replace(book.edited(found), lesson=found, saved=found, file=now)
     if space.teaching:
         space = teaching.open_book(space, book, editing=space.editing)
-    return space.replace(book=book, notice=found.problem)
+    return space.replace(book=book, notice=found.problem())
 
 
 def keep_inputs(space: Workspace, output: Path, resaving: Path | None = None) -> None:

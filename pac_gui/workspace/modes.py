@@ -55,7 +55,7 @@ def toggle_tool(space: Workspace, tool: str) -> Workspace:
 
 def teach(space: Workspace, book: Book) -> Workspace:
     """Put a lesson in place of any other; in the editor if it is unsaved work."""
-    space = space.replace(ink={}, notice=book.lesson.problem)
+    space = space.replace(ink={}, notice=book.lesson.problem())
     return teaching.open_book(space, book, editing=book.unsaved and not space.presentation)
 
 

@@ -64,6 +64,8 @@ def turn(space: Workspace, way: int) -> Workspace:
         return space.replace(presentation=replace(space.presentation, blank=False))
     if not (space.teaching and (book := space.book)):
         return playback.step(space, way)
+    if way < 0 and space.teaching.typed:
+        return space.with_teaching(typed=space.teaching.typed[:-1])
     return _forward(space) if way > 0 else go(space, book.lesson.after(book.place, -1))
 
 

@@ -61,7 +61,7 @@ def test_a_lesson_is_made_saved_and_presented_without_leaving_the_window(
 
 def test_the_scene_is_edited_on_the_slide_and_later_clicks_follow(window, editor):
     start = window.scene
-    press(window, "Ctrl+Return", "E", "PgUp")
+    press(window, "Ctrl+Return", "Esc", "E", "PgUp")
     Pointer(window.stage).drag((0.5, 0.5), (0.55, 0.5), (0.6, 0.5))
     first, second = (click.scene for click in window.space.book.slide.clicks)
     assert first.target == second.target != start.target
@@ -115,7 +115,7 @@ def test_a_bad_formula_is_marked_in_place_and_can_be_saved(window, editor, answe
 
 def test_unsaved_changes_are_asked_about_and_recovered(window, editor, answers, open_window, qtbot):
     write(editor.text, "precious")
-    press(window, "Esc")
+    press(window, "Esc", "Esc")
     answers.replies = ["Cancel"] * 3
     window.files.open_built_in("lesson-1-threshold")
     window.trigger("new lesson")
@@ -159,5 +159,32 @@ def test_saving_keeps_comments_and_pictures_and_asks_about_a_newer_file(window, 
     press(window, "Ctrl+S")
     text = (tmp_path / "elsewhere" / "b.toml").read_text()
     assert "# mine" in text and "# why" in text and "../a b.png" in text
-    assert not open_source(tmp_path / "elsewhere" / "b.toml").problem
+    assert not open_source(tmp_path / "elsewhere" / "b.toml").problem()
     assert open_source(tmp_path / "lesson.toml").click(Place()).notes == "from an editor"
+
+
+def test_typing_never_reaches_the_scene(window, editor):
+    scene = window.scene
+    QTest.keyClicks(window.focusWidget(), "the sample")
+    press(window, "Ctrl+Up", "Ctrl+T", "Ctrl+L", "Ctrl+A", "Ctrl+I")
+    editor.slides.setFocus()
+    press(window, "R", "Space", "Right")
+    assert (window.scene, window.space.book.click.text) == (scene, "*the sample*")
+
+
+def test_a_moved_click_keeps_its_own_change(window, editor):
+    choose(editor.action, "play")
+    window.trigger("add click")
+    choose(editor.action, "resample")
+    window.trigger("slide up")
+    ends = [(click.outcome.m, click.outcome.run) for click in window.space.book.slide.clicks]
+    assert ends == [(24, 0), (24, 3), (54, 3)]
+
+
+def test_the_editor_warns_of_a_slide_that_will_disappoint(window, editor):
+    editor.text.setPlainText("- a line\n" * 30)
+    assert "back row" in editor.problem.text()
+    editor.text.setPlainText("$$$$")
+    window.look(m=400)
+    choose(editor.action, "failed_run")
+    assert "No run fails" in editor.problem.text()

@@ -48,7 +48,7 @@ def test_the_clicker_walks_every_lesson_forward_and_back(open_window, qtbot, nam
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_has_a_goal_notes_a_theorem_and_a_recap(name):
     lesson = built_in(name)
-    assert not lesson.problem
+    assert not lesson.problem()
     assert "Our goal" in lesson.slides[0].clicks[0].text
     assert all(slide.clicks[0].notes for slide in lesson.slides)
     assert lesson.slides[-2].title.startswith("The theorem")

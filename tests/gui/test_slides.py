@@ -159,6 +159,8 @@ def test_a_bad_lesson_names_the_step(tmp_path, step, complaint, format):
     [
         (r"so $\nonsense$ here", "unknown command"),
         (r"$$\frac{1$$", "braces"),
+        (r"$\epsilon = {epsilon}$", "outside the dollar signs"),
+        (r"\item one", "is LaTeX"),
         ("![](gone.png)", "no such picture"),
         ("![](https://example.org/a.png)", "nothing is fetched"),
         ("![](lesson.toml)", "not a whole picture"),
@@ -231,3 +233,37 @@ def test_a_handout_has_a_page_a_slide_or_a_click(cli, tmp_path):
     source = tmp_path / "lesson.toml"
     assert "only 2" in cli("export", source, "-o", tmp_path / "a.pdf", "--slides", "2-3", status=2)
     assert open_source(source).slides[1].clicks[0].notes == "secret"
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("So\n$$\nx = a % why\n- b\n$$", "So\n\n$$x = a  - b$$"),
+        ("> So\n> $$\n> x\n> $$", "> So $$x$$"),
+        ("    - a\n    - b\n", "- a\n- b"),
+        (r"\( a \) and \[ b^2 \]", "$a$ and $$b^2$$"),
+        (
+            "\\begin{align*}\na &= b \\label{x} \\\\[2pt]\n&< c\n\\end{align*}",
+            "$$a &= b$$\n$$&< c$$",
+        ),
+        ("a $$ $$", "a "),
+    ],
+)
+def test_text_as_people_paste_it(typed, clean):
+    def read(text):
+        blocks = markdown.parse([text])
+        return [
+            b._replace(spans="".join(s.font[0] + s.text for s in b.spans if s.text.strip()).strip())
+            for b in blocks
+        ]
+
+    assert read(typed) == read(clean)
+
+
+def test_common_tex_is_drawn_as_tex_draws_it():
+    for typed, same in (
+        (r"\mathbb R", r"\mathbb{R}"),
+        (r"a \not= b", r"a \neq b"),
+        (r"\big(a\big)", "(a)"),
+    ):
+        assert formula(typed, Theme("light")) == formula(same, Theme("light"))

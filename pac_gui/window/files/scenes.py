@@ -164,7 +164,7 @@ class Files(QObject):
         with self.telling():
             following.keep_inputs(self._session.workspace, path, resaving=document.path)
             kept = document.file.typed if document.file else b""
-            typed = typed_text(document.path or path) or decode(kept)
+            typed = typed_text(document.path or path) or (decode(kept) if kept else "")
             saved, text = document.written(typed, path.resolve().parent)
             write_bytes(path, data := text.encode())
             saved = replace(saved, file=OnDisk.holding(path, None, data))

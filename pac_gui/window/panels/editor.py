@@ -3,13 +3,14 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QKeyCombination, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QColor,
     QDropEvent,
     QKeyEvent,
     QKeySequence,
+    QShowEvent,
     QTextCharFormat,
     QTextCursor,
 )
@@ -25,16 +26,18 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
+from pac_model import Run
 from pac_model.limits import MAX_TEXT, one_line
 
 from ...figures import FIGURES
 from ...figures.theme import Theme
-from ...lessons import markdown, pictures
+from ...lessons import markdown, pictures, typeset
 from ...lessons.lesson import Lesson, Place
 from ...lessons.numbers import FIELDS
 from ...lessons.words import Problem
 from ...live.lettering import font
 from ...workspace import authoring, teaching
+from ...workspace.book import Book
 from ...workspace.state import Workspace
 from ..dialogs import small
 from ..session import Session
@@ -47,6 +50,30 @@ ACTIONS |= {"failed_run": "Open a failed run", "sweep": "Sweep the strips in"}
 HINT = (
     "- a bullet, *emphasis*, $x^2$\n$$a displayed formula$$\n> a theorem\n{error} is a live number"
 )
+#: The commands whose keys work while a field has the focus.
+IN_FIELDS: tuple[str, ...] = (
+    "open",
+    "save",
+    "save as",
+    "handout",
+    "quit",
+    "undo",
+    "redo",
+    "present",
+    "forward",
+)
+IN_FIELDS += ("back", "add slide", "edit", "new lesson", "add click", "duplicate", "delete")
+IN_FIELDS += ("slide up", "slide down", "dark")
+_ROW = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+EMPHASIS = {"Ctrl+I": "*", "Ctrl+B": "**"}
+
+
+def _warning(book: Book) -> str:
+    click, words = book.click, book.lesson.words(book.place.slide)
+    if click.action and click.action.kind == "failed_run" and not Run(click.outcome).failed:
+        return "No run fails here, so the click changes nothing. Try fewer samples."
+    crowded = typeset.plan(words, 1024, 768).crowded
+    return "This slide says too much to be read from the back row." * crowded
 
 
 def _rows(lesson: Lesson) -> list[str]:
@@ -88,6 +115,7 @@ class SlideList(QListWidget):
                 if (item := self.item(index)).text() != words:
                     item.setText(words)
                     item.setFont(font(TEXT_PIXELS, bold=not at.click))
+                    item.setFlags(_ROW if at.click else _ROW | Qt.ItemFlag.ItemIsDragEnabled)
             self.setCurrentRow(lesson.places.index(place))
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -100,6 +128,9 @@ class SlideList(QListWidget):
 
 
 class Editor(QFrame):
+    #: Esc, in a field.
+    left = Signal()
+
     def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("editor")
@@ -165,6 +196,7 @@ class Editor(QFrame):
     def _box(self, field: str, name: str, hint: str) -> QPlainTextEdit:
         box = named(QPlainTextEdit(placeholderText=hint, tabChangesFocus=True), name)
         box.setUndoRedoEnabled(False)
+        box.setAcceptDrops(False)  # the window takes a dropped picture
         box.textChanged.connect(lambda: self._write(field, box.toPlainText()))
         box.installEventFilter(self)
         return box
@@ -201,25 +233,34 @@ class Editor(QFrame):
         self._insert("\n\n" * bool(self.text.toPlainText()) + markdown.picture(near.as_posix()))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Undo is the lesson's in every field, and the list keeps the keys that move through it."""
-        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+        """In a field or the list, no key reaches the scene. Undo is the lesson's."""
+        if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
             return False
-        if event.matches(QKeySequence.StandardKey.Undo) or event.matches(
-            QKeySequence.StandardKey.Redo
-        ):
+        plain = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        keys = QKeySequence(QKeyCombination(plain, Qt.Key(event.key())))
+        if event.type() == QEvent.Type.ShortcutOverride:
+            event.setAccepted(not any(keys in self._actions[n].shortcuts() for n in IN_FIELDS))
             return True
-        keys = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End
-        if watched is self.slides and not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
-            event.setAccepted(event.key() in (*keys, Qt.Key.Key_Delete))
-            if event.key() == Qt.Key.Key_Delete:
-                self._actions["delete"].trigger()
-        return False
+        if event.key() == Qt.Key.Key_Escape:
+            self.left.emit()
+        elif watched is self.slides and event.key() == Qt.Key.Key_Delete:
+            self._actions["delete"].trigger()
+        elif watched is self.text and (marks := EMPHASIS.get(keys.toString())):
+            self.text.insertPlainText(marks + self.text.textCursor().selectedText() + marks)
+        else:
+            return False
+        return True
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.text.setFocus()
 
     def follow(self, space: Workspace) -> None:
         book = space.lesson_open[0]
         if self._shown == (key := (book.lesson, book.place, space.theme)):
             return
         self._shown, click = key, book.click
+        if self.slides.count() < len(book.lesson.places) and not click.text:
+            self.text.setFocus()  # a new slide or click is about to be written
         self.slides.follow(book.lesson, book.place)
         for line, words in ((self.name, book.lesson.title), (self.title, book.slide.title)):
             if one_line(line.text()) != words:
@@ -241,10 +282,12 @@ class Editor(QFrame):
         self.amount.show_value(click.action.amount if click.action else 0)
         problems = book.lesson.words(book.place.slide).problems
         self._mark(
-            [each for each in problems if each.click == book.place.click], Theme(space.theme)
+            [each for each in problems if each.click == book.place.click],
+            _warning(book),
+            Theme(space.theme),
         )
 
-    def _mark(self, problems: list[Problem], theme: Theme) -> None:
+    def _mark(self, problems: list[Problem], warning: str, theme: Theme) -> None:
         typed, marks = self.text.toPlainText(), []
         for problem in problems:
             if (start := typed.find(problem.source)) >= 0:
@@ -256,8 +299,8 @@ class Editor(QFrame):
                 mark.format = style
                 marks.append(mark)
         self.text.setExtraSelections(marks)
-        self.problem.setText(problems[0].message[:200] if problems else "")
-        self.problem.setVisible(bool(problems))
+        self.problem.setText(problems[0].message[:200] if problems else warning)
+        self.problem.setVisible(bool(self.problem.text()))
 
 
 def _stretch(box: QPlainTextEdit, typed: str, start: int, end: int) -> QTextCursor:
