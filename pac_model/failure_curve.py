@@ -1,6 +1,5 @@
 """The chance of failure against m: exact where a formula is known, else estimated from runs."""
 
-import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -8,17 +7,19 @@ from typing import Any
 import numpy as np
 
 from .arrays import Flags, Floats, Ints
-from .concepts.learner import Learner, OwnLearner
+from .concepts.learner import Hypotheses, Learner, OwnLearner
 from .error import errors, fails
 from .guarantee import chain, guarantee, horizon
 from .limits import MAX_COUNT, InputError, check_count
 from .many_runs import fit_each, interval
+from .run import Run
 from .sampling.batch import BLOCK, SMALL_BLOCK, Batch, Records, Sieve, lower
 from .scene import Scene
 from .shapes import Box
+from .shapes.predictor import Predictor
 from .work import Progress, Steps, blocks, in_threads
 
-DEFAULT_RUNS, COSTLY_RUNS = 10_000, 400
+DEFAULT_RUNS, COSTLY_RUNS, PREDICTORS_RUNS = 10_000, 400, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,11 +93,17 @@ class Curve:
 def _checkpoints(scene: Scene, last: int) -> Ints:
     """The m at which a costly learner is fitted."""
     ms = last * np.linspace(0, 1, 31) ** 1.5
-    if guarantee(scene).sample_size and not scene.concept_class.strip_proof:
+    if guarantee(scene).sample_size and not scene.hypothesis_class.strip_proof:
         # A bound by the VC dimension lies far past where the chance of failure falls.
         near = 1.05 ** np.arange(np.log(last / 16) / np.log(1.05))
         ms = np.concatenate([[0], near, last / 2.0 ** np.arange(5)])
     return np.unique(np.rint(ms).astype(np.int64))
+
+
+def _predicts(scene: Scene, learner: Learner, m: int) -> bool:
+    """Whether it is a user's learner that returns predictors, each of which is slow to judge."""
+    own = scene.own or learner is not scene.chosen_learner
+    return bool(own) and isinstance(Run(scene.replace(m=m), None, learner).hypothesis, Predictor)
 
 
 class _Plan:
@@ -107,11 +114,14 @@ class _Plan:
         if last > MAX_COUNT:
             raise InputError(f"the bound is past the limit of {MAX_COUNT:,} samples; raise epsilon")
         quick = learner.from_extremes
-        runs = (DEFAULT_RUNS if quick else COSTLY_RUNS) if runs is None else runs
+        predicts = _predicts(scene, learner, last)
+        usual = DEFAULT_RUNS if quick else PREDICTORS_RUNS if predicts else COSTLY_RUNS
+        runs = usual if runs is None else runs
         check_count("runs", runs, least=1)
         self.links = chain(scene, 0, last, learner)
         self.ms = np.arange(last + 1) if quick else _checkpoints(scene, last)
-        size = 40 if learner.batched else 10
+        self.ms = np.union1d(self.ms[::3], [last]) if predicts else self.ms
+        size = 40 if learner.batched else 2 if predicts else 10
         size = min(250 if sliced else 5000, -(-runs // 2)) if quick else size
         self.blocks = blocks(runs, size) if self.links["exact"] is None else []
         sieve = Sieve(scene, SMALL_BLOCK if sliced else BLOCK)
@@ -124,11 +134,11 @@ class _Plan:
         self._failures, self._done = np.zeros(len(self.ms), dtype=np.int64), 0
 
     def _count_fits(self, runs: range, block: int) -> Steps[Ints]:
-        found = yield from fit_each(self.scene, self.learner, runs, self.ms.tolist(), block)
-        arrays = [each for each in found if isinstance(each, np.ndarray)]
-        joined: Any = np.dstack(arrays) if arrays else [*itertools.chain(*found)]
-        failed = fails(errors(self.scene, joined), self.scene.epsilon)
-        return np.asarray(failed.reshape(len(found), -1).sum(axis=1), dtype=np.int64)
+        pieces = yield from fit_each(
+            self.scene, self.learner.charted, runs, self.ms.tolist(), block
+        )
+        found = np.hstack([errors.reshape(len(self.ms), -1) for errors, _ in pieces])
+        return np.asarray(fails(found, self.scene.epsilon).sum(axis=1), dtype=np.int64)
 
     def add(self, failures: Ints) -> float:
         self._failures += failures
@@ -168,7 +178,7 @@ def refine(scene: Scene) -> Iterator[Curve | None]:
 
 
 def _count_changes(
-    batch: Batch, learn: Callable[[Floats, Box], Floats], grows: bool, last: int
+    batch: Batch, learn: Callable[[Floats, Box], Hypotheses], grows: bool, last: int
 ) -> Steps[Ints]:
     """How many runs fail at each m, from the samples at which a run starts or stops failing."""
     scene = batch.scene

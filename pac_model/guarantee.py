@@ -10,7 +10,7 @@ from .arrays import Floats
 from .concepts.learner import Learner, Problem
 from .limits import MAX_COUNT
 from .scene import Scene
-from .theory.bounds import Formula, VcProof
+from .theory.bounds import Formula
 from .theory.strips import missed
 
 LINKS = ("exact", "strip_missed", "worst_case", "union", "exponential")
@@ -32,15 +32,19 @@ class Guarantee:
 def _why_none(scene: Scene, learner: Learner) -> str:
     flips = {True: scene.noise_positive, False: scene.noise_negative}
     slowed = learner.cover and learner.cover.with_hidden_positives and not flips[False]
-    if learner is not scene.chosen_learner:
+    if scene.own or learner is not scene.chosen_learner:
         return "nothing is proved of this learner."
     if scene.placed:
         return "samples placed by hand are not i.i.d."
     if scene.shifted:
         return "the learner is tested on a density that it did not train on."
+    if not (scene.misfit or scene.hypothesis_class.proof):
+        return (
+            f"no number of samples is enough for a {scene.hypothesis_class.noun} on every density."
+        )
     if scene.misfit or not scene.noisy:
         return scene.misfit
-    if not scene.concept_class.strip_proof:
+    if not scene.hypothesis_class.strip_proof:
         return "the bound for any consistent learner needs true labels."
     if any(flips[label] for label in learner.lasting_flips):
         return "one flipped label can mislead this learner for good."
@@ -51,10 +55,11 @@ def _why_none(scene: Scene, learner: Learner) -> str:
 
 
 def guarantee(scene: Scene, learner: Learner | None = None) -> Guarantee:
-    learner, concept = learner or scene.chosen_learner, scene.concept_class
+    learner, concept = learner or scene.chosen_learner, scene.hypothesis_class
     if why := _why_none(scene, learner):
         return Guarantee("none", f"No bound: {why}")
-    proof = concept.proof if learner.cover else VcProof(concept.vc_dimension)
+    proof = concept.proof if learner.cover else concept.vc_proof
+    assert proof
     chances = max(scene.visible_epsilon, 1e-305), scene.delta
     found = proof.sample_size(*chances), proof.formula(*chances)
     if not learner.cover:
@@ -68,9 +73,9 @@ def guarantee(scene: Scene, learner: Learner | None = None) -> Guarantee:
 
 def _unbounded_size(scene: Scene) -> int | None:
     """What stands in for a sample size that does not hold, or that cannot be reached."""
-    concept = scene.concept_class
-    size = concept.proof.sample_size(scene.epsilon, scene.delta)
-    return size if concept.charted_to_strips else None
+    proof = scene.concept_class.strip_proof
+    charted = scene.concept_class.charted_to_strips and not scene.hypotheses
+    return proof.sample_size(scene.epsilon, scene.delta) if proof and charted else None
 
 
 def horizon(scene: Scene) -> int:
@@ -94,15 +99,14 @@ def chain(
     scene: Scene, first: int, last: int, learner: Learner | None = None
 ) -> dict[str, Floats | None]:
     """P(err > ε) and its bounds for m from `first` to `last`; None where one does not apply."""
-    cover, proof = scene.chosen_learner.cover, scene.concept_class.strip_proof
+    cover, proof = scene.chosen_learner.cover, scene.hypothesis_class.strip_proof
     if not (cover and proof and guarantee(scene, learner).by_strips):
         return dict.fromkeys(LINKS)
     density, epsilon, ms = scene.mixture, scene.visible_epsilon, np.arange(first, last + 1.0)
-    exact = cover.exact(Problem(density, scene.target, scene.epsilon, epsilon))
-    strips = scene.concept_class.strips(density, scene.target, scene.epsilon)
+    exact = cover.exact(Problem(density, scene.member, scene.epsilon, epsilon))
     return {
         "exact": exact(first, last) if exact else None,
-        "strip_missed": missed(strips, density, 1 - scene.noise_positive)(first, last),
+        "strip_missed": missed(scene.strips, density, 1 - scene.noise_positive)(first, last),
         "worst_case": cover.worst_case(epsilon, ms),
         "union": proof.union(epsilon, ms),
         "exponential": proof.exponential(epsilon, ms),

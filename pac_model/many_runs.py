@@ -5,20 +5,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice, product
 from typing import Any
 
 import numpy as np
 from scipy.special import betaincinv
 
 from .arrays import Flags, Floats, Ints
-from .concepts.learner import Learner, OwnLearner
-from .error import Hypotheses, errors, fails
+from .concepts.learner import Hypotheses, Learner, OwnLearner
+from .error import errors, fails, is_estimate
 from .guarantee import probabilities
 from .limits import check_count
+from .ragged import Samples
 from .sampling import sample
 from .sampling.batch import BLOCK, SMALL_BLOCK, Batch, Records, Sieve, lower
 from .scene import Scene
 from .shapes import Shape
+from .shapes.convex import Many
+from .shapes.predictor import Predictor
 from .work import Progress, Steps, blocks, finish, in_threads
 
 KEPT_HYPOTHESES = 100
@@ -38,6 +42,11 @@ def next_of(runs: Ints, after: int) -> int:
     return int(runs[np.searchsorted(runs, after, side="right") % len(runs)])
 
 
+def _predictors(pieces: Sequence[Hypotheses]) -> list[Predictor]:
+    listed = (shape for piece in pieces if isinstance(piece, list) for shape in piece)
+    return [shape for shape in listed if isinstance(shape, Predictor)]
+
+
 @dataclass(frozen=True, eq=False)
 class Trials:
     """Runs 0 to n − 1 of a scene."""
@@ -45,24 +54,29 @@ class Trials:
     scene: Scene
     learner: Learner
     errors: Floats
-    _first: Sequence[Hypotheses]
+    #: The hypotheses of the first runs, in pieces.
+    first: Sequence[Hypotheses]
+    #: False if the errors are estimates, as a predictor's may be.
+    exact: bool = True
 
     @staticmethod
     def join(scene: Scene, learner: Learner, pieces: Sequence[Scored]) -> Trials:
         first = tuple(hypotheses for _, hypotheses in pieces[:KEPT_HYPOTHESES])
-        return Trials(scene, learner, np.concatenate([errors for errors, _ in pieces]), first)
+        exact = not any(is_estimate(scene, shape) for shape in _predictors(first))
+        return Trials(
+            scene, learner, np.concatenate([errors for errors, _ in pieces]), first, exact
+        )
 
     @cached_property
     def hypotheses(self) -> list[Shape | None]:
         """Those of the first hundred runs."""
-        found: list[Shape | None] = []
-        for piece in self._first:
-            if len(found) < KEPT_HYPOTHESES and isinstance(piece, np.ndarray):
-                each = np.moveaxis(piece.reshape(*piece.shape[:3], -1), 2, 0)
-                found += map(self.scene.concept_class.from_boxes, each)
-            elif len(found) < KEPT_HYPOTHESES:
-                found += piece
-        return found[:KEPT_HYPOTHESES]
+        shapes = chain.from_iterable(map(self.scene.hypothesis_class.shapes, self.first))
+        return list(islice(shapes, KEPT_HYPOTHESES))
+
+    @property
+    def drawn(self) -> bool:
+        """Whether its hypotheses are all shapes with outlines."""
+        return not _predictors(self.first)
 
     @property
     def runs(self) -> int:
@@ -90,6 +104,7 @@ class Trials:
         """The fields of `pac-lab trials --json`."""
         return {
             "runs": self.runs,
+            "exact": self.exact,
             "failures": self.failures,
             "interval": list(self.interval),
             "mean_error": float(self.errors.mean()),
@@ -99,38 +114,37 @@ class Trials:
 
 def fit_each(
     scene: Scene, learner: Learner, runs: range, ms: Sequence[int], block: int
-) -> Steps[list[Hypotheses]]:
-    """For each m, the hypotheses of these runs, from about `block` samples at a time."""
-    found: list[list[Any]] = [[] for _ in ms]
-    for some in blocks(len(runs), max(1, block // max(*ms, 16))):
+) -> Steps[list[Scored]]:
+    """From about `block` samples at a time. Within a piece, the errors are for each m in turn."""
+    pieces, sizes = [], [len(scene.placed) + m for m in ms]
+    for some in blocks(len(runs), max(1, block // max(sum(ms), 16))):
         points, labels = yield from sample.whole_runs(scene, runs[some.start : some.stop], max(ms))
-        for m, own in zip(ms, found, strict=True):
-            size = len(scene.placed) + m
-            if learner.fit_together:
-                own.append(learner.fit_together(points[..., :size], labels[:, :size], scene.domain))
+        if learner.fit_together:
+            found = learner.fit_together(Samples.first(points, labels, sizes), scene.domain)
+        else:
+            found = []
+            for size, row in product(sizes, range(len(some))):
+                found.append(learner.fit(points[:, row, :size], labels[row, :size], scene.domain))
                 yield
-                continue
-            for row in range(len(some)):
-                own.append(learner.fit(points[:, row, :size], labels[row, :size], scene.domain))
-                yield
-    return [np.concatenate(own, axis=2) if learner.fit_together else own for own in found]
+        pieces.append(_scored(scene, found, KEPT_HYPOTHESES * (runs[some.start] < KEPT_HYPOTHESES)))
+        yield
+    return pieces
 
 
-def _scored(scene: Scene, found: Hypotheses) -> Scored:
+def _scored(scene: Scene, found: Hypotheses, kept: int = KEPT_HYPOTHESES) -> Scored:
     if isinstance(found, np.ndarray):
-        return errors(scene, found), found[:, :, :KEPT_HYPOTHESES].copy()
-    return errors(scene, found), found[:KEPT_HYPOTHESES]
+        return errors(scene, found), found[:, :, :kept].copy()
+    return errors(scene, found), found.head(kept) if isinstance(found, Many) else found[:kept]
 
 
-def _block(sieve: Sieve, learner: Learner, runs: range) -> Steps[Scored]:
+def _block(sieve: Sieve, learner: Learner, runs: range) -> Steps[list[Scored]]:
     scene = sieve.scene
     if not learner.from_extremes:
-        (found,) = yield from fit_each(scene, learner, runs, [scene.m], sieve.block_size // 4)
-        return _scored(scene, found)
+        return (yield from fit_each(scene, learner, runs, [scene.m], sieve.block_size // 4))
     batch = Batch(sieve, runs)
     for _ in batch.settle(scene.m):
         yield
-    return _scored(scene, learner.from_extremes(batch.extremes, scene.domain))
+    return [_scored(scene, learner.from_extremes(batch.extremes, scene.domain))]
 
 
 def trials(
@@ -144,10 +158,11 @@ def trials(
     chosen, sieve, pieces = scene.learner_for(learner), Sieve(scene, BLOCK), []
     size = min(8192, max(64, 10**8 // (scene.m + 1)), -(-runs // 2)) if chosen.batched else 50
     work = blocks(runs, size)
-    for piece in in_threads((_block(sieve, chosen, some) for some in work), chosen.batched):
-        pieces.append(piece)
+    jobs = (_block(sieve, chosen, some) for some in work)
+    for done, found in enumerate(in_threads(jobs, chosen.batched), 1):
+        pieces += found
         if progress:
-            progress(len(pieces) / len(work))
+            progress(done / len(work))
     return Trials.join(scene, chosen, pieces)
 
 
@@ -169,13 +184,20 @@ class Replay:
         kept = learner.from_extremes if self.runs <= self.KEPT_RUNS else None
         self._sieve.scene = scene
         size = 500 if scene.m < 20_000 or kept else 64
-        for some in blocks(self.runs, size if learner.batched else 25):
+        # Shapes that are not boxes meet each point mass one run at a time.
+        slow = (
+            len(scene.test_mixture.atoms[1]) > 1000
+            and scene.domain.dims == 2
+            and (scene.hypotheses or scene.target.boxes is None)
+        )
+        size = 5 if scene.own else size if learner.batched and not slow else 25
+        for done, some in enumerate(blocks(self.runs, size), 1):
             if kept:
                 extremes = yield from self._replayed(some, scene.m)
                 pieces.append(_scored(scene, kept(extremes, scene.domain)))
             else:
-                pieces.append((yield from _block(self._sieve, learner, some)))
-            if not kept and len(pieces) % max(1, len(pieces) // 16) == 0:
+                pieces += yield from _block(self._sieve, learner, some)
+            if not kept and done % max(1, done // 16) == 0:
                 self.latest = Trials.join(scene, learner, pieces)
             yield
         self.latest = Trials.join(scene, learner, pieces)

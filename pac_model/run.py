@@ -8,13 +8,17 @@ from typing import Any
 import numpy as np
 
 from .arrays import Flags, Floats, Ints
-from .concepts.learner import Learner, OwnLearner
-from .error import Hypotheses, errors, fails, split_errors
+from .concepts import write
+from .concepts.learner import Hypotheses, Learner, OwnLearner
+from .error import ESTIMATED_FROM, errors, fails, is_estimate, mass, split_errors
 from .guarantee import guarantee
+from .many_runs import interval
+from .ragged import Samples
 from .sampling import sample
 from .sampling.tally import Tally
 from .scene import Scene
 from .shapes import Shape
+from .shapes.predictor import Predictor
 
 TEST_POINTS = 1000
 
@@ -25,11 +29,14 @@ class Run:
     `earlier` changes no result. If it is the same run at a smaller m, only new samples are read.
     """
 
+    #: Where the fit is made in another process: whether it has come, and whether it is out of date.
+    known, stale = True, False
+
     def __init__(
         self, scene: Scene, earlier: Run | None = None, learner: OwnLearner | None = None
     ) -> None:
         self.scene, self.learner = scene, scene.learner_for(learner)
-        self.strips = scene.concept_class.strips(scene.mixture, scene.target, scene.epsilon)
+        self.strips = scene.strips
         earlier = earlier if earlier and self._extends(earlier) else None
         self.tally: Tally = Tally(scene, self.strips, earlier.tally if earlier else None)
         self.size, self.positives = len(self.tally.labels), self.tally.positives
@@ -40,6 +47,13 @@ class Run:
         self.false_negative, self.false_positive = errs[:, 0].tolist()
         self.error: float = self.false_negative + self.false_positive
         self.failed = bool(fails(self.error, scene.epsilon))
+        self.exact = not is_estimate(scene, self.hypothesis)
+
+    @property
+    def error_interval(self) -> tuple[float, float]:
+        """95%, for an estimate. Both ends are the error itself if that is exact."""
+        low, high = interval(round(self.error * ESTIMATED_FROM), ESTIMATED_FROM)
+        return (self.error, self.error) if self.exact else (float(low), float(high))
 
     def _extends(self, earlier: Run) -> bool:
         new, old = self.scene, earlier.scene
@@ -57,13 +71,13 @@ class Run:
     def _fit(self, learner: Learner, size: int | None = None) -> Shape | None:
         tally, domain = self.tally, self.scene.domain
         if learner.from_extremes and size is None:
-            boxes = learner.from_extremes(tally.extremes[:, -1:], domain)
-            return self.scene.concept_class.from_boxes(boxes)
+            found = learner.from_extremes(tally.extremes[:, -1:], domain)
+            return self.scene.hypothesis_class.shapes(found)[0]
         return learner.fit(tally.points[:, :size], tally.labels[:size], domain)
 
     def fit(self, learner: str) -> Shape | None:
         """What another of the class's learners makes of these samples."""
-        return self._fit(self.scene.concept_class.learner(learner))
+        return self._fit(self.scene.hypothesis_class.learner(learner))
 
     @cached_property
     def points(self) -> Floats:
@@ -81,7 +95,7 @@ class Run:
 
     @cached_property
     def target_mass(self) -> float:
-        return max(self.scene.domain.overlap(self.scene.mixture, self.scene.truth), 0.0)
+        return mass(self.scene.truth, self.scene.mixture)
 
     @cached_property
     def training_error(self) -> float:
@@ -91,7 +105,7 @@ class Run:
     @property
     def strips_hit(self) -> tuple[int, int]:
         """How many strips hold a sample, and how many there are."""
-        return sum(map(bool, self.hits)), sum(strip.box is not None for strip in self.strips)
+        return sum(map(bool, self.hits)), sum(strip.region is not None for strip in self.strips)
 
     @cached_property
     def test(self) -> tuple[Floats, Flags]:
@@ -111,17 +125,28 @@ class Run:
         else:
             ms = np.unique(np.rint(np.append(0, 1.45 ** np.arange(38))).astype(np.int64))
             ms = ms[ms < min(scene.m, 20_000)]
-            found = [self._fit(self.learner, placed + int(m)) for m in ms]
+            sizes = (placed + ms).tolist()
+            if (fit_together := self.learner.fit_together) and sizes:
+                found = fit_together(
+                    Samples.first(tally.points[:, None], tally.labels[None], sizes), scene.domain
+                )
+            else:
+                found = [self._fit(self.learner.charted, size) for size in sizes]
         return np.append(ms, scene.m), np.append(errors(scene, found), self.error)
 
     def summary(self) -> dict[str, Any]:
         """The fields of `pac-lab run --json`."""
         scene, promise = self.scene, guarantee(self.scene, self.learner)
+        own = scene.own or self.learner is not scene.chosen_learner
+        sketched = isinstance(self.hypothesis, Predictor)
         wrong = "error", "training_error", "false_negative", "false_positive", "failed"
         return {
             "m": scene.m,
             **{key: getattr(self, key) for key in ("positives", "mistakes", "target_mass", *wrong)},
-            "hypothesis": scene.concept_class.write(self.hypothesis) if self.hypothesis else None,
+            "exact": self.exact,
+            **({} if self.exact else {"error_interval": list(self.error_interval)}),
+            "hypothesis": write(self.hypothesis) if self.hypothesis and not sketched else None,
+            "vc_dimension": None if own else scene.hypothesis_class.vc_dimension,
             "sample_size": promise.sample_size,
             "guarantee": promise.reason,
             "strips": [

@@ -12,12 +12,16 @@ import numpy as np
 
 from . import limits
 from .arrays import Floats, Point
-from .concepts import concept_class
+from .concepts import CLASSES, concept_class
 from .concepts.concept import ConceptClass
 from .concepts.learner import Learner, OwnLearner
+from .concepts.own import own_learner
 from .densities import Mixture, Part, Uniform, mixture
-from .limits import InputError, check_chance, check_count, choose, label, whole
+from .densities.presets import Presets, presets
+from .limits import InputError, check_chance, check_count, choose, fold, label, whole
 from .shapes import Box, Holed, Shape
+from .theory.strips import Rooms, Strip, strips
+from .toml_table import TomlTable
 from .value import Value
 
 DEFAULT_LAYERS = ("density", "samples", "target", "hypothesis", "strips", "error")
@@ -54,6 +58,9 @@ class Scene(Value):
     layers: frozenset[str] = frozenset(DEFAULT_LAYERS)
     view: Box | None = None
     k: int | None = None  # the size of the learner's class, if not the target's own
+    hypotheses: str = ""  # the learner's class, if it is not the concept
+    #: A user's learner, which stands in for `learner`. No file holds it.
+    own: OwnLearner | None = None
 
     def __post_init__(self) -> None:
         # A notebook may pass lists and NumPy's numbers, and leave much to its default.
@@ -70,19 +77,28 @@ class Scene(Value):
         plain |= {name: float(getattr(self, name)) for name in _CHANCES}
         plain |= {name: label(name, getattr(self, name)) for name in _LABELS}
         plain |= {name: box.plain() for name in _BOXES if (box := getattr(self, name))}
+        other = choose("hypotheses", self.hypotheses, CLASSES) if self.hypotheses else ""
+        plain["hypotheses"] = other * (other != plain["concept"])
         for name, value in plain.items():
             object.__setattr__(self, name, value)
         self._check_numbers()
         self._check_boxes()
-        target = concept_class(self.concept).as_target(self.target, self.domain)
-        object.__setattr__(self, "target", target)
-        object.__setattr__(self, "learner", self.chosen_learner.name)
+        object.__setattr__(self, "target", self._own_target(self.target))
+        object.__setattr__(self, "learner", self.hypothesis_class.learner(self.learner).name)
         self._check_hole()
         for name in ("mixture", "test_mixture"):
             try:
                 getattr(self, name)
             except InputError as error:
                 raise InputError(f"{name.replace('mixture', 'density')}: {error}") from None
+
+    def _own_target(self, given: Any) -> Shape:
+        """A caller may also give the keys of a scene file's target."""
+        concept = concept_class(self.concept)
+        if isinstance(given, dict):
+            keys = {key: np.asarray(value).tolist() for key, value in given.items()}
+            given = concept.read(TomlTable(keys, "target."), self.domain)
+        return concept.as_target(given, self.domain)
 
     def _check_numbers(self) -> None:
         check_chance("epsilon", self.epsilon)
@@ -102,6 +118,11 @@ class Scene(Value):
                 if not (scale <= limits.MAX_COORDINATE and hi - lo >= limits.MIN_WIDTH * scale):
                     raise InputError(f"{name} must have a width, at least a billionth of its scale")
         concept = concept_class(self.concept)
+        if self.hypotheses and concept_class(self.hypotheses).dims != concept.dims:
+            allowed = ", ".join(
+                name for name in CLASSES if concept_class(name).dims == concept.dims
+            )
+            raise InputError(f"hypotheses must be one of {allowed} for a {concept.noun}")
         inside = [("view", self.view), *(("placed", Box(point, point)) for point in self.placed)]
         for name, box in [("domain", self.domain), *inside]:
             if box and box.dims != concept.dims:
@@ -118,7 +139,12 @@ class Scene(Value):
             raise InputError(f"target.hole must lie in the target, {self.target}")
 
     def replace(self, **changes: Any) -> Scene:
-        """A copy with these fields changed."""
+        """A copy with these fields changed. Other hypotheses bring their own learner and k."""
+        if (
+            fold(changes.get("hypotheses") or self.concept) != self.hypothesis_class.name
+            and "hypotheses" in changes
+        ):
+            changes = {"learner": "", "k": None} | changes
         return dataclasses.replace(self, **changes)
 
     def showing(self, show: Iterable[str] = (), hide: Collection[str] = ()) -> Scene:
@@ -131,14 +157,32 @@ class Scene(Value):
 
     @cached_property
     def concept_class(self) -> ConceptClass:
-        return concept_class(self.concept).sized(self.k, self.target)
+        """C, which the target is from."""
+        return (
+            concept_class(self.concept).fitted(None, self.target, self.domain)
+            if self.hypotheses
+            else self.hypothesis_class
+        )
+
+    @cached_property
+    def hypothesis_class(self) -> ConceptClass:
+        """H, which the learner chooses from."""
+        return concept_class(self.hypotheses or self.concept).fitted(
+            self.k, self.target, self.domain
+        )
 
     @cached_property
     def chosen_learner(self) -> Learner:
-        return self.concept_class.learner(self.learner)
+        return (
+            self.learner_for(self.own) if self.own else self.hypothesis_class.learner(self.learner)
+        )
 
     def learner_for(self, own: OwnLearner | None) -> Learner:
-        return self.concept_class.own_learner(own) if own else self.chosen_learner
+        return own_learner(own, self.hypothesis_class) if own else self.chosen_learner
+
+    @property
+    def presets(self) -> Presets:
+        return presets(self.domain, concept_class(self.concept).densities)
 
     @property
     def truth(self) -> Shape:
@@ -151,13 +195,29 @@ class Scene(Value):
             return self.replace(target=shape.outer, hole=shape.hole)
         return self.replace(target=shape, hole=None)
 
+    @cached_property
+    def member(self) -> Shape | None:
+        """The hypothesis that equals the target, a hole aside, if there is one."""
+        return self.hypothesis_class.member(self.target, self.domain)
+
     @property
     def misfit(self) -> str:
         """Why no hypothesis can equal the target; empty if one can."""
         if self.hole:
-            needed = f"a target that is a {self.concept_class.noun}"
-            return f"R has a hole, and the proof needs {needed}."
-        return self.concept_class.misfit(self.target)
+            noun = self.hypothesis_class.noun
+            return f"R has a hole, and the proof needs a target that is a {noun}."
+        return "" if self.member else self.hypothesis_class.misfit(self.target)
+
+    @cached_property
+    def rooms(self) -> Rooms:
+        """What each of the proof's strips is cut from; nothing, for a target of another kind."""
+        shape = self.member or (None if self.hypotheses else self.target)
+        return self.hypothesis_class.rooms(shape, self.domain) if shape else ()
+
+    @property
+    def strips(self) -> tuple[Strip, ...]:
+        proof = self.hypothesis_class.strip_proof
+        return strips(self.rooms, self.mixture, self.epsilon / proof.split) if proof else ()
 
     @property
     def mixture(self) -> Mixture:
@@ -195,5 +255,5 @@ class Scene(Value):
         return (
             (self.concept, self.domain, self.target, self.hole, self.learner, self.k, self.seed),
             (self.density, self.test_density, self.noise_positive, self.noise_negative),
-            self.placed,
+            (self.placed, self.hypotheses, self.own),
         )

@@ -20,7 +20,7 @@ class Window(MainWindow):
     space = property(lambda self: self.session.workspace)
     scene = property(lambda self: self.space.scene)
     run = property(lambda self: self.session.run)
-    background = property(lambda self: self.session.background)
+    background = property(lambda self: self.session.results)
     stage = property(lambda self: self.board.stage)
 
     def look(self, **changes):
@@ -99,7 +99,7 @@ def settle(window):
     """Wait until the background work is done and shown."""
     deadline = time.monotonic() + 120
     QApplication.processEvents()
-    while window.background.busy:
+    while window.session.busy:
         assert time.monotonic() < deadline
         QApplication.processEvents()
     QApplication.processEvents()

@@ -101,4 +101,4 @@ any_scenes = seeds.map(lambda seed: random_scene(seed, broken=True))
 
 
 def learners_of(scene):
-    return [learner.name for learner in scene.concept_class.learners]
+    return [learner.name for learner in scene.hypothesis_class.learners]

@@ -73,6 +73,13 @@ def scenes(as_json: bool) -> None:
 def bound(concept: str, as_json: bool, **given: Any) -> None:
     """From any two of ε, δ and m, find the third. CONCEPT is a class, such as rectangle."""
     found = pac_model.bound(concept, **given)
+    if found.sample_size is None:
+        report(
+            asdict(found),
+            [("", "No number of samples is enough on every density.")],
+            as_json=as_json,
+        )
+        return
     too_few = f"none: {found.sample_size:,} samples are too few to promise anything"
     chances = {"ε": found.epsilon, "δ": found.delta}
     lines = [(name, too_few if v is None else f"{v:.6g}") for name, v in chances.items()]
@@ -89,7 +96,7 @@ def bound(concept: str, as_json: bool, **given: Any) -> None:
 @shared.results
 def run(source: str, csv: Path | None, as_json: bool, **changes: Any) -> None:
     """Show one run: its hypothesis, exact error and strips."""
-    from ..figures.text import coordinate, count, number, place, share, verdict
+    from ..figures.text import coordinate, count, number, place, run_verdict, share
 
     scene = shared.scene_of(source, changes, csv)
     one = pac_model.Run(scene)
@@ -102,8 +109,9 @@ def run(source: str, csv: Path | None, as_json: bool, **changes: Any) -> None:
     samples = f"{one.size:,}, of which {one.positives:,} positive and {one.mistakes:,} mistaken"
     lines = [
         ("samples", samples),
-        ("hypothesis", ends.replace("'", "") or "empty"),
-        ("error", f"{verdict(one.error, scene.epsilon)} = {number(scene.epsilon)}"),
+        ("hypothesis", ends.replace("'", "") or ("a predictor" if one.hypothesis else "empty")),
+        ("error", f"{run_verdict(one)} = {number(scene.epsilon)}"),
+        *[("its 95% interval", " to ".join(map(share, one.error_interval)))] * (not one.exact),
         ("false negative", share(one.false_negative)),
         ("false positive", share(one.false_positive)),
         ("bound", (f"{count(size)} samples. " if size else "") + fields["guarantee"]),
@@ -164,8 +172,9 @@ def curve(source: str, csv: Path | None, as_json: bool, runs: int | None, **chan
 @pac_lab.command("import")
 @click.argument("table", type=FILE)
 @click.option("--x", required=True, metavar="COLUMN", help="The column along the x axis.")
-@click.option("--y", metavar="COLUMN", help="A second column, for rectangles.")
+@click.option("--y", metavar="COLUMN", help="A second column, for the plane.")
 @click.option("-o", "--output", type=FILE, required=True, metavar="SCENE")
+@click.option("--concept", metavar="CLASS", default="", help="[default: rectangle or threshold]")
 @click.option("--x-label", help="A label in place of the column's name.")
 @click.option("--y-label")
 @click.option("--sheet", metavar="NAME", help="In place of the first visible sheet with numbers.")
@@ -176,6 +185,7 @@ def curve(source: str, csv: Path | None, as_json: bool, runs: int | None, **chan
 def import_table(table: Path, x: str, y: str | None, output: Path, **given: Any) -> None:
     """Make a scene whose density is a table's rows. The options correct how it is read."""
     from pac_model import tables
+    from pac_model.concepts import concept_class
 
     keep_apart(output, table)
     delimiter, header_row = tables.DELIMITERS.get(given["delimiter"]), given["header_row"]
@@ -188,7 +198,9 @@ def import_table(table: Path, x: str, y: str | None, output: Path, **given: Any)
         labels = [
             given[f"{axis}_label"] or own for axis, own in zip("xy", columns.names, strict=False)
         ]
-        scene = tables.scene_of_rows(columns.values, labels)
+        if (name := given["concept"]) and (dims := concept_class(name).dims) != len(wanted):
+            raise InputError(f"{name} needs {('--x alone', 'both --x and --y')[dims - 1]}")
+        scene = tables.scene_of_rows(columns.values, labels, name)
     pac_model.save(scene, output)
     fields = {
         "rows": columns.values.shape[1],
@@ -231,7 +243,12 @@ def export(source: str, output: Path, no_scene: bool, as_json: bool, **given: An
     own = {name: given.pop(name) for name in asdict(Options()) if name in given}
     options = Options(**own, with_scene=not no_scene)
     found = shared.opened(source, given)
-    keep_apart(output, source, *(() if isinstance(found, pac_model.Scene) else found.files))
+    keep_apart(
+        output,
+        source,
+        given["learner"],
+        *(() if isinstance(found, pac_model.Scene) else found.files),
+    )
     with progress_bar("Export") as progress:
         if isinstance(found, pac_model.Scene):
             if options.clicks or options.slides:

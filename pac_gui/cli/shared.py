@@ -46,7 +46,8 @@ overrides = _all(
     chances,
     click.option("--seed", type=int, help="The seed of the samples."),
     click.option("--run", type=int, help="Which of the seed's runs to take."),
-    click.option("--learner", metavar="NAME", help="tightest, loosest or midpoint."),
+    click.option("--hypotheses", metavar="CLASS", help="The learner's class, if not the target's."),
+    click.option("--learner", metavar="NAME|FILE.py", help="Such as tightest, or a file to run."),
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 results = _all(
@@ -58,6 +59,7 @@ results = _all(
 
 
 def opened(source: str | None, changes: dict[str, Any]) -> Scene | Lesson:
+    from pac_model.files.learner_file import LearnerFile
     from pac_model.files.scene_file import built_in_scene
     from pac_model.scene import Scene
 
@@ -67,6 +69,8 @@ def opened(source: str | None, changes: dict[str, Any]) -> Scene | Lesson:
     given = {k: v for k, v in changes.items() if v is not None}
     with about(source or "the first scene"):
         if isinstance(found, Scene):
+            if given.get("learner", "").lower().endswith(".py"):
+                given["own"] = LearnerFile.read(given.pop("learner"))
             return found.replace(**given)
         if given:
             raise InputError(f"a lesson sets its own scenes, so {', '.join(given)} cannot be given")
@@ -76,7 +80,7 @@ def opened(source: str | None, changes: dict[str, Any]) -> Scene | Lesson:
 def scene_of(source: str, changes: dict[str, Any], output: Path | None) -> Scene:
     from pac_model.scene import Scene
 
-    keep_apart(output, source)
+    keep_apart(output, source, changes["learner"])
     found = opened(source, changes)
     if not isinstance(found, Scene):
         raise InputError(f"{source}: this is a lesson, and a scene is needed here")

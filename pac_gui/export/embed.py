@@ -15,6 +15,8 @@ _TOKEN = re.compile(rb"pac-lab-scene:([\w=-]+):end")
 
 def withheld(scene: Scene) -> str | None:
     """Why a figure must not carry this scene, if it must not."""
+    if scene.own:
+        return "it was made with your own learner, which no file carries"
     if scene.from_table:
         return "its density holds the rows of a table"
     if hidden := [layer for layer in DEFAULT_LAYERS if layer not in scene.layers]:

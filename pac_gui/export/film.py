@@ -16,7 +16,7 @@ from pac_model.work import Progress, finish
 
 from ..figures import build, layout
 from ..figures.marks import Figure, Label, corners, note
-from ..figures.stages import stage_of
+from ..figures.stages import stage_for
 from ..figures.text import label_width
 from ..figures.theme import Theme
 from ..lessons.motion import Motion
@@ -37,7 +37,7 @@ def _sizes(scene: Scene, frames: int) -> list[int]:
 def _sweep(scene: Scene) -> list[Figure]:
     motion, run = Motion.of(None, scene, sweep=True), Run(scene)
     moments = motion.moments(FRAME_MS / 1000) if motion else []
-    return [stage_of(scene.concept)(run, (), each.swept).figure() for each in moments]
+    return [stage_for(scene)(run, (), each.swept).figure() for each in moments]
 
 
 def _figures(scene: Scene, options: Options, ms: list[int]) -> Iterator[Figure]:

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-_shared: Any = None  # the share done, and the number of the last job that is cancelled
+_shared: Any = None  # the share done, the number of the last job that is cancelled, and the pid
 
 
 class CancelledError(Exception):
@@ -17,6 +17,11 @@ class CancelledError(Exception):
 def start(shared: Any) -> None:
     global _shared
     _shared = shared
+    shared[2] = os.getpid()
+    follow_parent()
+
+
+def follow_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A window that is killed cannot shut its worker down.
     threading.Thread(target=_leave_with_parent, daemon=True).start()

@@ -9,7 +9,7 @@ from pac_model.work import Progress
 
 from . import charts
 from .marks import Figure
-from .stages import stage_of
+from .stages import stage_for
 
 FAINT_RUNS = 100
 
@@ -28,7 +28,7 @@ def figure(
     """
     scene = run.scene
     if name == "stage":
-        return stage_of(scene.concept)(run, many.hypotheses if many else (), swept).figure()
+        return stage_for(scene)(run, many.hypotheses if many else (), swept).figure()
     if name == "runs":
         return charts.runs_chart(many, run) if many else None
     if name == "failure":

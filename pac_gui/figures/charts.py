@@ -27,8 +27,8 @@ from .marks import (
     note,
     segment,
 )
-from .stages import stage_of
-from .text import count, number, percent, verdict
+from .stages import stage_for
+from .text import count, number, percent, run_verdict
 
 SAMPLES = Axis("samples m", whole=True)
 
@@ -78,7 +78,7 @@ def error_chart(run: Run) -> Figure:
     promise, epsilon = guarantee(scene), scene.epsilon
     # The bound for any consistent learner is so far off that the curve would be lost beside it.
     size = promise.sample_size
-    unproved = None if scene.concept_class.strip_proof else UNBOUNDED_REACH // 2
+    unproved = None if scene.hypothesis_class.strip_proof else UNBOUNDED_REACH // 2
     end = reach(scene, size if promise.by_strips else unproved)
     top = _round_up(max(float(errors.max()), 1.6 * epsilon, 1e-9) * 1.04)
     view = Box((0, 0), (end, top))
@@ -90,14 +90,14 @@ def error_chart(run: Run) -> Figure:
         labels.append(Label("note", f"bound {count(size)}", spots, breaks=True))
     words = "The error of one run against m."
     chart = Figure(view, marks, labels, x=SAMPLES, y=Axis("error"), description=words)
-    if not run.size:
+    if not (run.size and run.known):
         return chart
     if run.learner.from_extremes:
         marks.append(Line("curve", [np.array([ms.repeat(2)[1:], errors.repeat(2)[:-1]])]))
     else:  # only the dots were measured
         marks += [Line("curve", [path := np.array([ms, errors])]), Dots("now", path, 0.7)]
     marks.append(Dots("now", np.array([[scene.m], [run.error]])))
-    now = f"{words} It is {verdict(run.error, epsilon)} at {scene.m:,}."
+    now = f"{words} It is {run_verdict(run)} at {scene.m:,}."
     return replace(chart, marks=marks, description=now)
 
 
@@ -117,6 +117,7 @@ def runs_sentence(trials: Trials) -> str:
     low, high = trials.interval
     failed = f"{percent(trials.failures / trials.runs)} end" if trials.failures else "None ends"
     delta = percent(trials.scene.delta)
+    failed = failed if trials.exact else f"By estimate, {failed.lower()}"
     return f"{failed} above ε, where δ is {delta}. 95% interval: {percent(low)} to {percent(high)}."
 
 
@@ -159,7 +160,7 @@ def runs_chart(trials: Trials, run: Run) -> Figure:
 
 def _part_of_epsilon(scene: Scene) -> str:
     """What follows ε in the mass of one strip."""
-    proof = scene.concept_class.strip_proof
+    proof = scene.hypothesis_class.strip_proof
     return f"/{proof.split}" if proof and proof.split > 1 else ""
 
 
@@ -175,13 +176,13 @@ USUAL_CURVES = ("exact", "exponential", "worst_case")
 
 
 def _link_name(scene: Scene, link: str) -> str:
-    strips, part = len(scene.concept_class.sides), _part_of_epsilon(scene)
-    epsilon = "ε(1−η)" if scene.noisy else "ε"
+    strips, part = len(scene.hypothesis_class.sides), _part_of_epsilon(scene)
+    epsilon, times = "ε(1−η)" if scene.noisy else "ε", f"{strips}" * (strips > 1)
     return {
-        "exponential": f"${strips}e^{{−{epsilon}m{part}}}$",
+        "exponential": f"${times}e^{{−{epsilon}m{part}}}$",
         "worst_case": "worst density",
-        "union": f"${strips}(1 − {epsilon}{part})^m$",
-        "strip_missed": f"{stage_of(scene.concept).strip_noun} missed",
+        "union": f"${times}(1 − {epsilon}{part})^m$",
+        "strip_missed": f"{stage_for(scene).strip_noun} missed",
     }[link]
 
 
@@ -220,7 +221,7 @@ def failure_chart(
     """With these of `CURVES`. Beside a chain, room is kept for those that are `coming`."""
     scene, chained = curve.scene, coming is not None
     end, level = int(curve.m[-1]), math.log10(scene.delta)
-    if curve.needed and not scene.concept_class.strip_proof:  # its bound is far past the fall
+    if curve.needed and not scene.hypothesis_class.strip_proof:  # its bound is far past the fall
         end = min(end, int(_round_up(3 * curve.needed)))
     view = Box((0, math.floor(level) - 1), (end, 0.12))
     marks: list[Mark] = [segment("limit", 0, level, end, level)]
@@ -270,7 +271,13 @@ def at_m(chart: Figure, m: int) -> Figure:
 
 def sample_size_chart(scene: Scene) -> Figure:
     """The lecture's m against 1/ε: straight lines, only a little steeper for each smaller δ."""
-    proof, end = scene.concept_class.proof, _round_up(4 / scene.epsilon)
+    proof, end = scene.hypothesis_class.proof, _round_up(4 / scene.epsilon)
+    if not proof:
+        words, view = "no number of samples is enough", Box((0, 0), (end, 1))
+        labels = [Label("limit", words, [(*view.centre, 0, 0)], breaks=True, floats=True)]
+        return Figure(
+            view, (), labels, x=Axis("1/ε"), y=Axis(hidden=True), description=f"Here {words}."
+        )
     inverse = np.linspace(2, end, 40)
     deltas = (scene.delta, scene.delta / 10, scene.delta / 100)
     sizes = ([proof.sample_size(1 / k, delta) for k in inverse] for delta in deltas)
@@ -286,9 +293,9 @@ def sample_size_chart(scene: Scene) -> Figure:
         labels.append(Label(role, f"$δ$ = {number(delta)}", spots, names_line=True))
     x, size = 1 / scene.epsilon, proof.sample_size(scene.epsilon, scene.delta)
     marks.append(Dots("now", np.array([[x], [float(size)]]), 1.3))
-    name = "The lecture's sample size" if scene.concept_class.strip_proof else "The sample size"
+    name = "The lecture's sample size" if scene.hypothesis_class.strip_proof else "The sample size"
     words = f"{name} grows in step with 1/ε, and is {count(size)} here."
-    if guarantee(scene).kind != ("lecture" if scene.concept_class.strip_proof else "consistent"):
+    if guarantee(scene).kind != ("lecture" if scene.hypothesis_class.strip_proof else "consistent"):
         labels.append(Label("limit", "does not cover this scene", corners(view, 0), floats=True))
         words = f"{name} against 1/ε, which does not cover this scene."
     else:
@@ -297,7 +304,7 @@ def sample_size_chart(scene: Scene) -> Figure:
 
 
 def inequality_chart(scene: Scene) -> Figure:
-    proof = scene.concept_class.strip_proof
+    proof = scene.hypothesis_class.strip_proof
     x, used = np.linspace(-2, 1.5, 141), -scene.epsilon / (proof.split if proof else 1)
     view = Box((-2, -1), (1.5, 4))
     name = f"$x = −ε{_part_of_epsilon(scene)}$"

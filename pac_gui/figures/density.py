@@ -48,6 +48,12 @@ def _dot_scales(masses: Floats) -> Floats:
     return np.asarray(np.maximum(scales, SMALLEST_DOT), dtype=float)
 
 
+def dots(density: Mixture, view: Box) -> tuple[Floats, Floats]:
+    """The places and scales of the point masses that are drawn singly, which no table's are."""
+    at, masses = _in_view(density.other_atoms, view)
+    return (at, _dot_scales(masses)) if len(masses) <= MOST_DOTS else (at[:, :0], masses[:0])
+
+
 def shades(heights: Floats, *, ragged: bool) -> Floats:
     """Quiet greys: the more even a density is, the lighter its peak.
 

@@ -29,15 +29,17 @@ def rows_note(scenes: Iterable[Scene]) -> str:
     tables = [scene for scene in scenes if scene.from_table]
     samples, rows = 0, set()
     for scene in tables:
-        run, view = Run(scene), scene.view or scene.domain
+        run, view = Run(scene.replace(own=None)), scene.view or scene.domain
         table = np.hstack([scene.mixture.rows[0], scene.test_mixture.rows[0]])
         drawn = _drawn(build.complete("stage", run))[: len(table)]
         places = drawn[0] + 1j * drawn[-1]
         rows.update(places[np.isin(places, table[0] + 1j * table[-1])].tolist())
         samples += int(view.contains(run.tally.points).sum()) * ("samples" in scene.layers)
+    more = " Your learner's region may show more." * any(scene.own for scene in tables)
     if not rows:
-        return "It shows no row of the table." if tables else ""
+        return f"It shows no row of the table.{more}" if tables else ""
     shown = f"{plural(len(rows), 'distinct row')} of the table"
     if samples:
-        return f"Samples are rows too: with its {plural(samples, 'sample')}, it shows {shown}."
-    return f"It shows {shown}."
+        shown = f"with its {plural(samples, 'sample')}, it shows {shown}"
+        return f"Samples are rows too: {shown}.{more}"
+    return f"It shows {shown}.{more}"

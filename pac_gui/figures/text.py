@@ -11,6 +11,7 @@ import numpy as np
 from pac_model.error import fails
 from pac_model.guarantee import Guarantee
 from pac_model.limits import TIE
+from pac_model.run import Run
 from pac_model.shapes import Box
 
 _NAMES = {"ε": "varepsilon", "δ": "delta", "η": "eta", "ℓ": "ell", "≥": "geq"}
@@ -66,6 +67,10 @@ def verdict(error: float, epsilon: float) -> str:
     error = error if failed else min(error, epsilon)
     shown = next(t for d in range(3, 19) if (float(t := share(error, d)) > epsilon) == failed)
     return f"{shown} {'>' if failed else '≤'} ε"
+
+
+def run_verdict(run: Run) -> str:
+    return "about " * (not run.exact) + verdict(run.error, run.scene.epsilon)
 
 
 def chance(value: float) -> str:

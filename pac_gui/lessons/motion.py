@@ -25,8 +25,7 @@ class Motion:
     def of(start: Scene | None, end: Scene, *, sweep: bool) -> "Motion | None":
         """None if nothing would move."""
         glides = start and between(start, end, 0.5) is not end
-        strips = end.concept_class.strips(end.mixture, end.target, end.epsilon) if sweep else ()
-        count = sum(strip.box is not None for strip in strips)
+        count = sum(strip.region is not None for strip in end.strips) if sweep else 0
         return Motion(start if glides else None, count) if glides or count else None
 
     @property

@@ -9,7 +9,7 @@ from pac_model.guarantee import LINKS, guarantee, probabilities
 from pac_model.many_runs import Trials
 from pac_model.run import Run
 
-from ..figures.text import chance, count, number, percent, share, verdict
+from ..figures.text import chance, count, number, percent, run_verdict, share
 
 WAITING = "…"
 FROM_RUNS = frozenset({"failed", "interval"})
@@ -44,7 +44,7 @@ def _bound(facts: Facts) -> str:
 
 def _strip_mass(facts: Facts) -> str:
     scene = facts.run.scene
-    proof = scene.concept_class.strip_proof
+    proof = scene.hypothesis_class.strip_proof
     return number(scene.epsilon / proof.split) if proof else "none"
 
 
@@ -71,7 +71,7 @@ FIELDS = {
     "run": Field(lambda f: str(f.run.scene.run), widest="000"),
     "positives": Field(lambda f: count(f.run.positives), "m", "0,000"),
     "mistakes": Field(lambda f: _out_of(f.run.mistakes, f.run.size), "m", _out_of(10, 100)),
-    "error": Field(lambda f: verdict(f.run.error, f.run.scene.epsilon), "εm", "0.00000 ≤ ε"),
+    "error": Field(lambda f: run_verdict(f.run) if f.run.known else WAITING, "εm", "0.00000 ≤ ε"),
     "training_error": Field(lambda f: share(f.run.training_error), "m", "0.00000"),
     "target_mass": Field(lambda f: share(f.run.target_mass)),
     "strip_mass": Field(_strip_mass, "ε"),

@@ -85,7 +85,7 @@ class Crowd:
         width, height = (int(side * ratio) + 1 for side in frame.box.size)
         arm = stamps.arm_length(self._visible, width * height)
         if not self._pictures or arm != self._arm:
-            roles = ("negative", "positive") if samples.positive_in else ("",)
+            roles = ("negative", "positive") if samples.positive_in is not None else ("",)
             self._pictures = {role: np.zeros((height, width), dtype=np.uint32) for role in roles}
             self._arm, self._stamped = arm, 0
         for start in range(self._stamped, len(samples.x), STRETCH):
@@ -95,7 +95,11 @@ class Crowd:
             page = frame.to_page(*points.compress(seen, axis=1)) - frame.box.array[0]
             pixels, labels = (page * ratio).astype(np.int64), samples.labels[some].compress(seen)
             for role, label in (("negative", False), ("positive", True)):
-                x, y = pixels if samples.positive_in else pixels.compress(labels == label, axis=1)
-                picture = self._pictures[role if samples.positive_in else ""]
+                x, y = (
+                    pixels
+                    if samples.positive_in is not None
+                    else pixels.compress(labels == label, axis=1)
+                )
+                picture = self._pictures[role if samples.positive_in is not None else ""]
                 stamps.stamp(picture, x, y, arm, role, brushes.theme)
         self._stamped = len(samples.x)

@@ -80,6 +80,10 @@ def _dashes(style: Style, theme: Theme, width: int, ratio: float) -> tuple[QBrus
     return QBrush(tiles[0]), QBrush(tiles[1])
 
 
+def _upright(corners: list[list[float]]) -> bool:
+    return all(a[0] == b[0] or a[1] == b[1] for a, b in pairwise(corners))
+
+
 def polygon(points: Floats) -> QPolygonF:
     if points.shape[1] <= 4:
         return QPolygonF([QPointF(x, y) for x, y in points.T.tolist()])
@@ -139,7 +143,10 @@ class Brushes:
                 path.addPolygon(polygon(ring))
                 path.closeSubpath()
             # Upright edges and slivers need no smoothing, and are much quicker without.
-            self.painter.setRenderHint(SMOOTH, rings[0].shape[1] > 4 and len(rings) < 20)
+            self.painter.setRenderHint(
+                SMOOTH,
+                (rings[0].shape[1] != 4 or not _upright(rings[0].T.tolist())) and len(rings) < 20,
+            )
             self.painter.fillPath(path, _brush(style, self.theme, self.frame.em, self.ratio))
         if style.width:
             self._stroke(style, rings, closed=True)
@@ -149,7 +156,7 @@ class Brushes:
         for path in paths:
             corners = path.T.tolist()
             corners += corners[:closed]
-            if all(a[0] == b[0] or a[1] == b[1] for a, b in pairwise(corners)):
+            if _upright(corners):
                 self._rule(style, corners)
                 continue
             painter.setRenderHint(SMOOTH)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from pac_model.files.learner_file import LearnerFile
 from pac_model.scene import Scene
 
 from ..figures.theme import Theme
@@ -23,7 +24,7 @@ from ..lessons import pictures
 from ..lessons.lesson import Lesson
 from ..live.lettering import font
 from ..shortcut import icon_file
-from ..workspace import authoring, guidance
+from ..workspace import authoring, guidance, own_learner
 from ..workspace.book import Book
 from ..workspace.modes import document_of, first_workspace
 from ..workspace.on_disk import OnDisk
@@ -62,10 +63,12 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.settings = settings = Settings(home)
         self.places = Places(settings, self)
-        document = document_of(found, file)
+        own = found.own if isinstance(found, Scene) else None
+        document = document_of(found.replace(own=None) if isinstance(found, Scene) else found, file)
         space = first_workspace(
             self.places.resumed(document) if isinstance(document, Book) else document
         )
+        space = own_learner.put_on(space, own) if isinstance(own, LearnerFile) else space
         self._theme = "dark" if (theme or settings.get("theme", "light")) == "dark" else "light"
         panels = frozenset(n for n in REMEMBERED_PANELS if settings.get(n, n in space.panels))
         self._moves, notice = settings.get("motion", True), space.notice
@@ -98,6 +101,9 @@ class MainWindow(QMainWindow):
             "save": lambda: files.save(session.workspace.document_key),
             "save as": lambda: files.save_as(session.workspace.document_key),
             "new lesson": lambda: files.replace(authoring.new_book(session.workspace)),
+            "open learner": files.ask_for_learner,
+            "new learner": files.new_learner,
+            "stop learner": session.own.toggle,
             "export": self.exports.ask_for_figure,
             "handout": self.exports.ask_for_handout,
             "copy": lambda: self.exports.copy(self.board.main_figure),
@@ -203,6 +209,7 @@ class MainWindow(QMainWindow):
             board.follow(space, facts, stage_too="runs" in space.shown.layers)
         if not self.results.isHidden():
             self.results.follow_many(space, facts)
+            self.sidebar.learners.follow(space)
 
     def _show_chrome(self, space: Workspace) -> None:
         show, results, editing = space.presentation, guidance.has_results(space), space.editing
@@ -267,6 +274,7 @@ class MainWindow(QMainWindow):
         for timer in self.findChildren(QTimer):
             timer.stop()
         self.session.background.stop()
+        self.session.own.close()
         self.places.write()
         self.podium.close()
         self.exports.worker.close()

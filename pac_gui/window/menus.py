@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from pac_model.concepts import CLASSES
 
-from ..figures.stages import stage_of
+from ..figures.stages import stage_for, stage_of
+from ..figures.stages.stage import LAYER_NAMES
 from ..sources import catalogue
 from ..workspace import modes
 from ..workspace.commands import COMMANDS, MENUS, Command
@@ -29,7 +30,7 @@ class Menus:
     def __init__(
         self, bar: QMenuBar, session: Session, files: Files, handlers: Mapping[str, Handler]
     ) -> None:
-        self._bar, self._session, self._files, self._concept = bar, session, files, ""
+        self._bar, self._session, self._files, self._classes = bar, session, files, ("", "")
         self._states: list[tuple[bool, bool]] = []
         self._keys: dict[str, list[str]] = {}
         self.actions: dict[str, QAction] = {}
@@ -89,9 +90,10 @@ class Menus:
             for action, (enabled, checked) in zip(self.actions.values(), states, strict=True):
                 action.setEnabled(enabled)
                 action.setChecked(checked)
-        if space.scene.concept != self._concept:
-            self._concept, stage = space.scene.concept, stage_of(space.scene.concept)
-            for layer, text in stage.layer_names.items():
+        if (classes := (space.scene.concept, space.scene.hypotheses)) != self._classes:
+            self._classes, stage = classes, stage_of(space.scene.concept)
+            names = LAYER_NAMES | stage_for(space.scene).layer_names
+            for layer, text in (names | {"target": stage.layer_names["target"]}).items():
                 self.actions[layer].setText(text)
             piece = stage.piece_name or "piece"
             self.actions["add piece"].setText(f"Add another {piece}")
@@ -109,7 +111,7 @@ class Menus:
     def _scenes(self) -> Iterable[Item]:
         listed = catalogue("scenes")
         for concept in CLASSES:
-            yield f"{concept.title().removesuffix('s')}s", None
+            yield f"{self.actions[concept].text().removesuffix('s')}s", None
             for name in sorted(listed, key=lambda name: name != concept):
                 if listed[name][1] == concept:
                     yield f"  {listed[name][0]}", partial(self._files.open_built_in, name)

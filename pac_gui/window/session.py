@@ -5,12 +5,14 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from pac_model import InputError, Run
+from pac_model import InputError, Run, Scene
 
 from ..lessons.numbers import Facts
 from ..workspace import guidance, playback
+from ..workspace.jobs import Needs, Results
 from ..workspace.state import Change, Workspace
 from .background import Background
+from .own_host import OwnHost
 
 T = TypeVar("T")
 
@@ -24,15 +26,34 @@ class Session(QObject):
 
     def __init__(self, workspace: Workspace, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.workspace, self.run = workspace, Run(workspace.shown)
+        self.background, self.own = Background(self), OwnHost(self)
+        self.workspace, self.run = workspace, self._run_of(workspace.shown, None)
         self.contents = guidance.contents(workspace, self.run)
-        self.background = Background(self)
+        self.own.reported.connect(self._refit)
+        self.own.progressed.connect(self._progress)
+        self.own.failed.connect(self.told)
         self.background.progressed.connect(self._progress)
         self._showing = False
 
     @property
     def facts(self) -> Facts:
-        return Facts(self.run, self.background.many, self.background.failure)
+        return Facts(self.run, *self.results[:2])
+
+    @property
+    def results(self) -> Results:
+        return (self.own if self.run.scene.own else self.background).results
+
+    @property
+    def busy(self) -> bool:
+        return self.background.busy or self.own.busy
+
+    def _run_of(self, scene: Scene, earlier: Run | None) -> Run:
+        """A user's learner never runs in this process."""
+        return self.own.run(scene, earlier) if scene.own else Run(scene, earlier)
+
+    def _refit(self) -> None:
+        self.run = self._run_of(self.workspace.shown, self.run)
+        self.show()
 
     def apply(self, change: Change) -> None:
         """Go on to the next workspace, or say why not."""
@@ -43,7 +64,9 @@ class Session(QObject):
             after = change(before)
             if after is before:
                 return
-            self.run = self.run if after.shown is self.run.scene else Run(after.shown, self.run)
+            self.run = (
+                self.run if after.shown is self.run.scene else self._run_of(after.shown, self.run)
+            )
         except InputError as error:
             self.told.emit(str(error))
             return
@@ -77,7 +100,9 @@ class Session(QObject):
         self.contents = guidance.contents(space, self.run)
         many, curve = guidance.needs(space, self.contents)
         moving = space.playing or bool(space.teaching and space.teaching.frames)
-        self.background.follow(self.run.scene, runs=space.runs * many, curve=curve, playing=moving)
+        scene, needs = self.run.scene, Needs(space.runs * many, curve, moving)
+        self.own.follow(scene, needs)
+        self.background.follow(scene, Needs() if scene.own else needs)
         self._showing = True
         try:
             self.changed.emit()
@@ -89,6 +114,6 @@ class Session(QObject):
         self._pick()
 
     def _pick(self) -> None:
-        many = self.background.many
+        many = self.results.many
         if self.workspace.picking and many and many.runs == self.workspace.runs:
             self.apply(lambda space: playback.pick(space, many))

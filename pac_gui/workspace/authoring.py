@@ -36,7 +36,7 @@ def toggle(space: Workspace) -> Workspace:
 def _slide(space: Workspace) -> Slide:
     if space.teaching and space.book:
         return Slide("", (Click(space.shown),), space.book.slide.figures)
-    return Slide(space.scene.title, (Click(space.shown),), (space.figure,))
+    return Slide(space.scene.title, (Click(space.shown.replace(own=None)),), (space.figure,))
 
 
 def new_book(space: Workspace) -> Book:
@@ -51,7 +51,10 @@ def _inserted(book: Book, slide: Slide) -> Book:
 
 def add_slide(space: Workspace) -> Workspace:
     book = _inserted(space.book, _slide(space)) if space.book else new_book(space)
-    return _with(space.replace(presentation=None, marker=""), book)
+    notice = "A lesson holds no code, so the slide has the scene's built-in learner."
+    return _with(
+        space.replace(presentation=None, marker="", notice=notice * space.sheet.uses_own), book
+    )
 
 
 def duplicate(space: Workspace) -> Workspace:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
 
-from pac_model.concepts import CLASSES
+from pac_model.concepts import CLASSES, concept_class
 
 from ..figures import FIGURES
-from ..figures.stages import stage_of
+from ..figures.stages import stage_for
 from ..figures.stages.stage import LAYER_NAMES
 from . import authoring, editing, modes, playback, teaching
 from .state import MODES, Change, Workspace
@@ -51,13 +51,18 @@ def _concept(number: int, name: str) -> Command:
     first = f"Ctrl+{number}" * (number <= 2)  # the panels have Ctrl+3 onward
     keys, change = f"{first} Alt+{number}", partial(modes.explore, concept=name)
     return Always(
-        name, name.title(), keys, change, lambda s: s.scene.concept == name, on_slides=first
+        name,
+        concept_class(name).title,
+        keys,
+        change,
+        lambda s: s.scene.concept == name,
+        on_slides=first,
     )
 
 
 def _layer(name: str, text: str, keys: str) -> Command:
     def drawn(space: Workspace) -> bool:
-        absent = name in LAYER_NAMES and name not in stage_of(space.scene.concept).layer_names
+        absent = name in LAYER_NAMES and name not in stage_for(space.scene).layer_names
         return not absent and (name != "rows" or space.scene.from_table)
 
     change = partial(editing.toggle_layer, layer=name)
@@ -207,6 +212,17 @@ MENUS: dict[str, list[Entry]] = {
         *_chance("delta", "δ", "D"),
         Command("next density", "Next density", "N", editing.next_density),
         Command("next learner", "Next learner", "Ctrl+L", editing.next_learner),
+        Command(
+            "next hypotheses", "Next class of hypotheses", "Ctrl+Shift+L", editing.next_hypotheses
+        ),
+        OffSlides("open learner", "Open a learner…", "Ctrl+Shift+O"),
+        OffSlides("new learner", "New learner…", "Ctrl+Shift+N"),
+        Command(
+            "stop learner",
+            "Stop your learner, or run it again",
+            "Ctrl+.",
+            enabled=lambda s: s.sheet.uses_own,
+        ),
         None,
         _panel("assumptions", "Break an assumption", "Ctrl+B"),
         Command("shift", "Test on another density", "Ctrl+T", editing.toggle_shift, _SHIFTED),

@@ -1,14 +1,16 @@
 """Changes to the scene on show."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from pac_model.arrays import Point
-from pac_model.densities.presets import presets
+from pac_model.concepts import CLASSES, concept_class
 from pac_model.edits import with_target
 from pac_model.limits import MIN_WIDTH
+from pac_model.scene import Scene
 from pac_model.shapes import Box
 from pac_model.toml_table import TomlTable
 
@@ -63,20 +65,38 @@ def step_chance(space: Workspace, name: str, way: int) -> Workspace:
 
 def preset_name(space: Workspace) -> str | None:
     current = getattr(space.scene, space.density_field)
-    return next((n for n, parts in presets(space.scene.domain).items() if parts == current), None)
+    return next((n for n, parts in space.scene.presets.items() if parts == current), None)
 
 
 def choose_density(space: Workspace, name: str) -> Workspace:
-    return space.edited(**{space.density_field: presets(space.scene.domain)[name]})
+    return space.edited(**{space.density_field: space.scene.presets[name]})
 
 
 def next_density(space: Workspace) -> Workspace:
-    return choose_density(space, after(presets(space.scene.domain), preset_name(space)))
+    return choose_density(space, after(space.scene.presets, preset_name(space)))
+
+
+def learners(scene: Scene) -> list[tuple[str, str, str]]:
+    """The class, its title and the name of each learner that can meet the target; its own first."""
+    classes = sorted(map(concept_class, CLASSES), key=lambda each: each.name != scene.concept)
+    able = (each for each in classes if each.dims == scene.domain.dims)
+    return [(each.name, each.title, learner.name) for each in able for learner in each.learners]
+
+
+def choose_learner(space: Workspace, hypotheses: str, learner: str = "") -> Workspace:
+    space = space.with_sheet(replace(space.sheet, uses_own=False))
+    return space.edited(hypotheses=hypotheses, learner=learner)
 
 
 def next_learner(space: Workspace) -> Workspace:
-    names = (learner.name for learner in space.scene.concept_class.learners)
-    return space.edited(learner=after(names, space.scene.learner))
+    hypotheses = space.scene.hypothesis_class
+    names = (learner.name for learner in hypotheses.learners)
+    return choose_learner(space, hypotheses.name, after(names, space.scene.learner))
+
+
+def next_hypotheses(space: Workspace) -> Workspace:
+    names = dict.fromkeys(name for name, _, _ in learners(space.scene))
+    return choose_learner(space, after(names, space.scene.hypothesis_class.name))
 
 
 def toggle_hole(space: Workspace) -> Workspace:
@@ -88,7 +108,7 @@ def toggle_hole(space: Workspace) -> Workspace:
 
 def toggle_shift(space: Workspace) -> Workspace:
     scene = space.scene
-    different = [parts for parts in presets(scene.domain).values() if parts != scene.density]
+    different = [parts for parts in scene.presets.values() if parts != scene.density]
     space = space.edited(test_density=() if scene.test_density else next(iter(different[2:]), ()))
     return space.replace(edits_test=False, hold=None)
 
@@ -100,6 +120,7 @@ class FieldRow(NamedTuple):
     key: str
     piece: int
     values: list[float]
+    is_range: bool = False
 
 
 def target_fields(space: Workspace) -> list[FieldRow]:
@@ -108,7 +129,11 @@ def target_fields(space: Workspace) -> list[FieldRow]:
         pieces = np.atleast_2d(value)
         piece = space.selected % len(pieces) if space.tool == "target" else 0
         caption = key if np.ndim(value) < 2 else f"no. {piece + 1}"
-        rows.append(FieldRow(caption, key, piece, pieces[piece].tolist()))
+        rows.append(
+            FieldRow(
+                caption, key, piece, pieces[piece].tolist(), space.scene.target.boxes is not None
+            )
+        )
     return rows
 
 
@@ -125,7 +150,9 @@ def zoom(space: Workspace, factor: float, around: Point | None = None) -> Worksp
     """Scale the view about a point; by default the target's first corner, if that is shown."""
     scene = space.shown
     domain, view = scene.domain, scene.view or scene.domain
-    corner = scene.target.outline()[0][:, 0].tolist() if "target" in scene.layers else view.centre
+    handles = scene.target.handles(0) if scene.target.boxes is None else scene.target.outline()[0]
+    seen = "target" in scene.layers and handles.size
+    corner = handles[:, -(scene.target.boxes is None)].tolist() if seen else view.centre
     ranges = []
     axes = zip(view.ranges, view.clamp(around or corner), domain.ranges, strict=True)
     for (lo, hi), at, (start, end) in axes:

@@ -9,7 +9,7 @@ from pac_model.files.disk import keep_apart, same_file
 
 from ..lessons.lesson import Lesson
 from ..sources import open_source
-from . import modes, teaching
+from . import modes, own_learner, teaching
 from .book import Book
 from .on_disk import OnDisk, stamp
 from .state import Workspace
@@ -22,6 +22,7 @@ def follow(space: Workspace) -> Workspace:
     """The same workspace, if no file has been touched."""
     if space.hold:
         return space
+    space = own_learner.follow(space)
     for concept in space.sheets:
         space = _follow_scene(space, concept)
     return _follow_lesson(space)
@@ -85,6 +86,7 @@ def _follow_lesson(space: Workspace) -> Workspace:
 def keep_inputs(space: Workspace, output: Path, resaving: Path | None = None) -> None:
     """Refuse to write over a file that open work came from, unless that only saves it anew."""
     inputs = [path for sheet in space.sheets.values() for path in (sheet.path, sheet.origin)]
+    inputs += [space.own.path] if space.own else []
     if book := space.book:
         inputs += [book.path, *book.lesson.files]
     if not same_file(output, resaving):

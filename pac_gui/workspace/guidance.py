@@ -60,7 +60,7 @@ def _score(mode: Guessing, run: Run) -> tuple[str, ...]:
 
 def _free_words(space: Workspace) -> Words:
     """The words beside the stage in a presentation with no lesson."""
-    scene, promise = space.scene, guarantee(space.scene)
+    scene, promise = space.scene, guarantee(space.shown)
     tex = text.tex(text.bound_formula(promise))
     sampled = scene.m or scene.placed
     lines = [

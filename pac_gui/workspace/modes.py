@@ -62,7 +62,7 @@ def teach(space: Workspace, book: Book) -> Workspace:
 def start_guessing(space: Workspace) -> Workspace:
     scene = random_target(space.scene, np.random.default_rng())
     scene = scene.replace(m=5, title="", layers=GUESSERS_LAYERS | {"target", "hypothesis"})
-    guess = scene.concept_class.first_guess(space.scene.target, scene.domain)
+    guess = scene.concept_class.first_guess(scene.target, scene.domain)
     return space.entering(Guessing(sheet_of(scene, None), guess))
 
 

@@ -29,7 +29,7 @@ def step(space: Workspace, samples: int) -> Workspace:
 
 def bound(space: Workspace) -> int:
     """The scene's bound, or 0 if there is none that can be played to."""
-    size = guarantee(space.scene).sample_size
+    size = guarantee(space.shown).sample_size
     return size if size and size <= MAX_COUNT else 0
 
 
@@ -39,7 +39,7 @@ def to_bound(space: Workspace) -> Workspace:
 
 def arrive(space: Workspace, samples: int) -> Workspace:
     """Playback rests once at the bound, which is the moment to look; Space then goes on."""
-    m, rest = space.scene.m, min(bound(space) or horizon(space.scene), MAX_COUNT)
+    m, rest = space.scene.m, min(bound(space) or horizon(space.shown), MAX_COUNT)
     stop = rest if m < rest else MAX_COUNT
     return go_to(space, stop) if m + samples >= stop else space.looking(m=m + samples)
 

@@ -43,6 +43,8 @@ class Sheet:
     gesture: object = None
     #: The layers that were hidden with the target, and that come back with it.
     taken: frozenset[str] = frozenset()
+    #: Whether the user's own learner is on the stage. No scene that is opened starts so.
+    uses_own: bool = False
 
     @property
     def path(self) -> Path | None:

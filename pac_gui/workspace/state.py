@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from pac_model.arrays import Point
 from pac_model.densities.paint import Canvas
+from pac_model.files.learner_file import LearnerFile
 from pac_model.scene import Scene
 from pac_model.shapes import Shape
 
@@ -84,6 +85,9 @@ class Workspace:
     mode: Exploring | Guessing | Teaching = dataclasses.field(default_factory=Exploring)
     presentation: Presentation | None = None
     book: Book | None = None
+    #: The learner's file that the user last named, and how it stood when it was read.
+    own: LearnerFile | None = None
+    own_stamp: tuple[int, ...] = ()
     #: Whether strips sweep in and scenes glide.
     moves: bool = True
     #: "pen" or "spotlight"; the pen's strokes on each slide; and where the spotlight is.
@@ -134,10 +138,11 @@ class Workspace:
 
     @cached_property
     def shown(self) -> Scene:
-        """The scene with only the layers that may be seen just now."""
+        """The scene with only the layers that may be seen just now, and any own learner."""
+        scene = self.scene.replace(own=self.own) if self.sheet.uses_own else self.scene
         if self.hiding:
-            return self.scene.replace(layers=GUESSERS_LAYERS)
-        return self.scene.replace(layers=LEARNERS_LAYERS) if self.learners_view else self.scene
+            return scene.replace(layers=GUESSERS_LAYERS)
+        return scene.replace(layers=LEARNERS_LAYERS) if self.learners_view else scene
 
     @property
     def hiding(self) -> bool:

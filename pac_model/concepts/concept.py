@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Flags, Floats
+from ..arrays import Floats, Point
 from ..limits import InputError, choose
 from ..shapes import Box, Shape
+from ..shapes.disc import Disc
+from ..shapes.polygon import Polygon
 from ..theory.bounds import StripProof, VcProof
 from ..theory.sides import Side
-from ..theory.strips import Rooms, Strip, strips
+from ..theory.strips import Rooms
 from ..toml_table import TomlTable
-from .learner import Learner, OwnLearner
-
-if TYPE_CHECKING:
-    from ..densities import Mixture
+from .learner import Hypotheses, Learner
 
 
 class ConceptClass(ABC):
     name: str
     noun: str  # one of its members, as in "no rectangle fits"
     dims: int
-    vc_dimension: int
+    vc_dimension: int | None  # None if it is infinite
+    shape_type: type[Shape]
+    keys: tuple[str, ...]  # that a member may have in a file
     learners: tuple[Learner, ...]  # the default comes first
     #: The first format of scene file that has this class.
     format = 2
@@ -40,51 +41,58 @@ class ConceptClass(ABC):
     charted_to_strips = False
 
     @property
-    def proof(self) -> StripProof | VcProof:
+    def title(self) -> str:
+        return self.noun.split()[-1].capitalize() if self.k is None else self.name.title()
+
+    @property
+    def proof(self) -> StripProof | VcProof | None:
         """What bounds its default learner."""
-        return self.strip_proof or VcProof(self.vc_dimension)
+        return self.strip_proof or self.vc_proof
+
+    @property
+    def vc_proof(self) -> VcProof | None:
+        """What bounds any consistent learner."""
+        return VcProof(self.vc_dimension) if self.vc_dimension else None
 
     def learner(self, name: str) -> Learner:
         """The default, if the name is empty."""
         named = {learner.name: learner for learner in self.learners}
         return named.get(name or self.learners[0].name) or named[choose("learner", name, named)]
 
-    def own_learner(self, learn: OwnLearner) -> Learner:
-        if isinstance(learn, Learner):
-            return learn
-
-        def fit(points: Floats, labels: Flags, domain: Box) -> Shape | None:
-            answer = learn((points[0] if len(points) == 1 else points.T).copy(), labels.copy())
-            try:
-                boxes = self.read_answer(answer, domain)
-                if np.isnan(boxes).any():
-                    raise ValueError
-            except (TypeError, ValueError, KeyError):
-                raise InputError(f"the learner returned {answer!r}, not a {self.noun}") from None
-            return self.from_boxes(boxes)
-
-        return Learner("your own", fit)
-
-    def sized(self, k: int | None, target: Shape | None = None) -> ConceptClass:
-        """This class at a size, or with None at the size that just holds the target."""
+    def fitted(self, k: int | None, target: Shape | None, domain: Box | None) -> ConceptClass:
+        """This class at a size, with what its learner is told, such as a disc's centre."""
         if k is not None:
             raise InputError(f"a {self.noun} has no k")
         return self
 
+    @abstractmethod
+    def member(self, target: Shape, domain: Box) -> Shape | None:
+        """The shape of this class that equals a target of any class within the domain, if any."""
+
     def misfit(self, target: Shape) -> str:
-        """Why the target is not one of this class's hypotheses; empty if it is."""
-        return ""
+        """Why a target is not a member."""
+        return f"the target is not a {self.noun}."
+
+    def around(self, middle: Box, cut: Point, domain: Box) -> Any:
+        """A first target for a table, from the box round its middle rows and a point in it."""
+        return middle
+
+    def densities(self, domain: Box) -> dict[str, Any]:
+        """A ready-made density of its own, by name."""
+        return {}
+
+    def shapes(self, found: Hypotheses) -> list[Shape | None]:
+        if not isinstance(found, np.ndarray):
+            return list(found)
+        return list(
+            map(self.from_boxes, np.moveaxis(found if found.ndim > 3 else found[..., None], 2, 0))
+        )
 
     def rooms(self, target: Any, domain: Box) -> Rooms:
         return ()
 
-    def strips(self, density: Mixture, target: Shape, epsilon: float) -> tuple[Strip, ...]:
-        if not self.strip_proof:
-            return ()
-        return strips(self.rooms(target, density.domain), density, epsilon / self.strip_proof.split)
-
     @abstractmethod
-    def as_target(self, target: Any, domain: Box) -> Shape:
+    def as_target(self, target: Any, domain: Box, /) -> Shape:
         """The class's own shape for what a caller gave, or an InputError."""
 
     @abstractmethod
@@ -95,12 +103,12 @@ class ConceptClass(ABC):
         """A target or hypothesis as files and JSON hold it."""
 
     @abstractmethod
-    def read_answer(self, answer: Any, domain: Box) -> Floats:
-        """What a user's learner returned, as boxes. Crossed edges stay so, and hold nothing."""
+    def read_answer(self, answer: Any, domain: Box) -> Shape | None:
+        """What a user's learner returned. It may leave the domain, or be empty."""
 
-    @abstractmethod
     def from_boxes(self, boxes: Floats) -> Shape | None:
-        """The one hypothesis that these boxes (2, dims, pieces) make up."""
+        """The one hypothesis that these boxes (2, dims, pieces) make up, if it is made of boxes."""
+        raise NotImplementedError
 
     @abstractmethod
     def random_target(self, like: Shape, points: Floats, domain: Box, rng: Generator) -> Shape:
@@ -118,6 +126,26 @@ def box_in(target: Any, domain: Box, noun: str) -> Box:
     if not domain.covers(target.plain()):
         raise InputError(f"target must lie in the domain, {domain}")
     return target.plain()
+
+
+def covers_domain(target: Shape, domain: Box) -> bool:
+    return bool(target.contains(domain.outline()[0]).all())
+
+
+def flat_corners(target: Shape, domain: Box) -> Floats | None:
+    """The corners of a target on the plane within the domain; None if it has a curve there."""
+    if covers_domain(target, domain):
+        return domain.outline()[0]
+    if isinstance(target, Disc):
+        return None if target.radius else np.array(target.centre)[:, None]
+    rings = target.outline()
+    return Polygon.around(rings[0], domain).corners if rings else None
+
+
+def answered(boxes: Floats) -> Floats:
+    if np.isnan(boxes).any():
+        raise ValueError
+    return boxes
 
 
 def random_box(points: Floats, domain: Box, rng: Generator) -> Box:

@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from .. import ragged
 from ..arrays import Flags, Floats, Point, frozen
 from ..limits import TIE, InputError, check_count
+from ..ragged import Samples
 from ..shapes import Box, Handle, Measure, Shape, stack, tidy
 from ..shapes.shape import Room
 from ..theory.bounds import StripProof, binomial_head
@@ -19,7 +21,7 @@ from ..theory.powers import Chances
 from ..theory.sides import Side
 from ..theory.strips import Rooms
 from ..toml_table import TomlTable
-from .concept import ConceptClass, box_in
+from .concept import ConceptClass, answered, box_in
 from .learner import Cover, Learner, Problem
 
 MOST = 100
@@ -120,23 +122,26 @@ def _from_boxes(boxes: Floats) -> Intervals | None:
     return Intervals.of(ranges) if ranges else None
 
 
-def _tightest(k: int, points: Floats, labels: Flags, domain: Box) -> Floats:
+def _tightest(k: int, samples: Samples, domain: Box) -> Floats:
     """For each run: its unbroken stretches of positives, joined across the shortest gaps."""
-    runs, m = labels.shape
-    found = np.tile(stack([None], 1)[..., None], (runs, k))
-    if not labels.any():
+    found, sizes = np.tile(stack([None], 1)[..., None], (samples.count, k)), samples.sizes
+    if not samples.labels.any():
         return found
-    order = (points[0].argsort(axis=1) + m * np.arange(runs)[:, None]).ravel()
-    x, positive = points.take(order), labels.take(order)
+    starts = sizes.cumsum() - sizes
+    if (sizes == sizes[0]).all():  # sorting rows is quicker
+        order = (samples.points.reshape(len(sizes), -1).argsort(axis=1) + starts[:, None]).ravel()
+    else:
+        order = ragged.order(samples.points[0], samples.owner)
+    x, positive = samples.points.take(order), samples.labels.take(order)
     first = np.zeros(len(x) + 1, dtype=bool)  # of its run
-    first[::m] = True
+    first[starts] = first[-1] = True
     distinct = first[:-1] | np.append(True, x[1:] != x[:-1])
     if not distinct.all():  # a value with any positive counts as positive
         any_positive = np.logical_or.reduceat(positive, np.flatnonzero(distinct))
         positive = any_positive[distinct.cumsum() - 1]
     opens = np.flatnonzero(positive & (first[:-1] | ~np.roll(positive, 1)))
     closes = np.flatnonzero(positive & (first[1:] | ~np.roll(positive, -1)))
-    run, lo, hi = opens // m, x[opens], x[closes]
+    run, lo, hi = np.searchsorted(starts, opens, "right") - 1, x[opens], x[closes]
 
     # The gap before a run's first stretch counts as endless, so each run keeps its k widest.
     gaps = ((lo - np.roll(hi, 1)) / domain.size[0]).round(12)
@@ -160,7 +165,7 @@ def _exact_failure(problem: Problem) -> Chances | None:
 
 
 class IntervalUnions(ConceptClass):
-    name, dims = "intervals", 1
+    name, dims, shape_type, keys = "intervals", 1, Intervals, ("intervals",)
     k: int
 
     def __init__(self, k: int) -> None:
@@ -169,7 +174,7 @@ class IntervalUnions(ConceptClass):
         together = partial(_tightest, k)
 
         def fit(points: Floats, labels: Flags, domain: Box) -> Intervals | None:
-            return _from_boxes(together(points[:, None], labels[None], domain)[:, :, 0])
+            return _from_boxes(together(Samples.of_one(points, labels), domain)[:, :, 0])
 
         learner = Learner("tightest", fit, fit_together=together)
         if k == 1:
@@ -178,14 +183,17 @@ class IntervalUnions(ConceptClass):
             learner = Learner("tightest", fit, _between_extremes, cover=cover, grows=True)
         self.learners = (learner,)
 
-    def sized(self, k: int | None, target: Shape | None = None) -> IntervalUnions:
+    def fitted(self, k: int | None, target: Shape | None, domain: Box | None) -> IntervalUnions:
         k = (target.pieces if target else 1) if k is None else k
         check_count("k", k, least=1, most=MOST)
         return _unions(k)
 
+    def member(self, target: Shape, domain: Box) -> Intervals | None:
+        assert target.boxes is not None
+        return _from_boxes(target.boxes) if target.pieces <= self.k else None
+
     def misfit(self, target: Shape) -> str:
-        too_many = f"the target has {target.pieces} intervals, and a hypothesis at most {self.k}."
-        return too_many if target.pieces > self.k else ""
+        return f"the target has {target.pieces} intervals, and a hypothesis at most {self.k}."
 
     def rooms(self, target: Intervals, domain: Box) -> Rooms:
         return tuple((side, target.hull) for side in self.sides)
@@ -213,9 +221,9 @@ class IntervalUnions(ConceptClass):
     def write(self, shape: Intervals) -> dict[str, Any]:
         return {"intervals": [list(ends) for ends in shape.ranges]}
 
-    def read_answer(self, answer: Any, domain: Box) -> Floats:
-        answer = answer["intervals"] if isinstance(answer, dict) and len(answer) == 1 else answer
-        return _pairs([] if answer is None else answer).T[:, None]
+    def read_answer(self, answer: Any, domain: Box) -> Intervals | None:
+        pairs = _pairs(answer["intervals"] if isinstance(answer, dict) else answer)
+        return _from_boxes(answered(pairs.T[:, None]))
 
     def from_boxes(self, boxes: Floats) -> Intervals | None:
         return _from_boxes(boxes)

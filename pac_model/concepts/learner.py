@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..arrays import Flags, Floats
+from ..ragged import Samples
 from ..shapes import Box, Shape
+from ..shapes.convex import Many
 from ..theory.bounds import Failure
 from ..theory.powers import Chances
 
 if TYPE_CHECKING:
     from ..densities import Mixture
+
+
+#: Shapes; or an array of them as boxes, (2, dims, n) or (2, dims, n, pieces); or as other arrays.
+Hypotheses = Sequence[Shape | None] | Floats | Many
 
 
 class Problem(NamedTuple):
@@ -38,20 +44,36 @@ class Learner:
 
     name: str
     fit: Callable[[Floats, Flags, Box], Shape | None]
-    #: Boxes (2, dims, n) from the least depth on each side (sides, n), and the domain.
-    from_extremes: Callable[[Floats, Box], Floats] | None = None
-    #: Boxes (2, dims, n, pieces) from the points (dims, n, m) and labels (n, m) of n runs.
-    fit_together: Callable[[Floats, Flags, Box], Floats] | None = None
+    #: The hypotheses of n runs, from the least depth on each side (sides, n) and the domain.
+    from_extremes: Callable[[Floats, Box], Hypotheses] | None = None
+    #: The hypotheses of several runs in one call.
+    fit_together: Callable[[Samples, Box], Hypotheses] | None = None
     cover: Cover | None = None
     #: Whether it only grows towards the target, as long as no negative is labelled positive.
     grows: bool = False
     #: The true labels of which a single flip can mislead it for good.
     lasting_flips: tuple[bool, ...] = (False,)
 
+    #: For charts against m, which start from samples that a user's learner may refuse.
+    fit_if_able: Callable[[Floats, Flags, Box], Shape | None] | None = None
+
+    @property
+    def charted(self) -> Learner:
+        return replace(self, fit=self.fit_if_able) if self.fit_if_able else self
+
     @property
     def batched(self) -> bool:
         """Whether it has a quick way through many runs."""
         return bool(self.from_extremes or self.fit_together)
+
+
+def together(name: str, fit_all: Callable[[Samples, Box], Many], **traits: Any) -> Learner:
+    """A learner whose one run is the least case of its many."""
+
+    def fit(points: Floats, labels: Flags, domain: Box) -> Shape | None:
+        return fit_all(Samples.of_one(points, labels), domain).shape(0)
+
+    return Learner(name, fit, fit_together=fit_all, **traits)
 
 
 #: A Learner, or a user's function of points, of shape (m, 2) or (m,), and their labels.

@@ -10,13 +10,13 @@ from numpy.random import Generator
 
 from ..arrays import Flags, Floats
 from ..limits import TIE
-from ..shapes import Box, Shape, stack
+from ..shapes import Box, Shape
 from ..theory.bounds import StripProof, binomial_head
 from ..theory.powers import Chances
 from ..theory.sides import Side
 from ..theory.strips import Rooms
 from ..toml_table import TomlTable
-from .concept import ConceptClass, box_in, random_box
+from .concept import ConceptClass, answered, box_in, flat_corners, random_box
 from .learner import Cover, Learner, Problem
 from .staircase import Staircase
 
@@ -93,6 +93,7 @@ _COVER = Cover(PROOF.worst_case, _exact_failure, with_hidden_positives=True)
 class Rectangles(ConceptClass):
     name = noun = "rectangle"
     dims, vc_dimension, format = 2, 4, 1
+    shape_type, keys = Box, ("x", "y")
     holed = charted_to_strips = True
     strip_proof = PROOF
     sides = (
@@ -120,13 +121,17 @@ class Rectangles(ConceptClass):
     def write(self, shape: Box) -> dict[str, Any]:
         return shape.named()
 
-    def read_answer(self, answer: Any, domain: Box) -> Floats:
-        if answer is None:
-            return stack([None], 2)
-        if isinstance(answer, dict) and answer.keys() == {"x", "y"}:
-            answer = answer["x"], answer["y"]
+    def member(self, target: Shape, domain: Box) -> Box | None:
+        if isinstance(target, Box) or (corners := flat_corners(target, domain)) is None:
+            return target if isinstance(target, Box) else None
+        box = Box.of(*((values.min(), values.max()) for values in corners))
+        return box if target.contains(box.outline()[0]).all() else None
+
+    def read_answer(self, answer: Any, domain: Box) -> Box | None:
+        answer = (answer["x"], answer["y"]) if isinstance(answer, dict) else answer
         (left, right), (bottom, top) = answer.ranges if isinstance(answer, Box) else answer
-        return Box((float(left), float(bottom)), (float(right), float(top))).array
+        corners = (float(left), float(bottom)), (float(right), float(top))
+        return Box.first(answered(Box(*corners).array))
 
     def from_boxes(self, boxes: Floats) -> Box | None:
         return Box.first(boxes)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Flags, Floats
+from ..arrays import Flags, Floats, Point
 from ..limits import TIE, InputError
 from ..shapes import Box, Ray, Shape
 from ..theory.bounds import StripProof, all_miss
@@ -16,7 +16,7 @@ from ..theory.powers import Chances, power_sum
 from ..theory.sides import Side, depths
 from ..theory.strips import Rooms, inner_depths
 from ..toml_table import TomlTable
-from .concept import ConceptClass, box_in, random_box
+from .concept import ConceptClass, answered, box_in, random_box
 from .learner import Cover, Learner, Problem
 
 SIDES = BELOW, ABOVE = Side("below", 0, -1, False), Side("above", 0, 1, True)
@@ -61,7 +61,7 @@ def _exact_failure(errs: tuple[Side, ...], problem: Problem) -> Chances:
 class Thresholds(ConceptClass):
     name = noun = "threshold"
     dims = vc_dimension = format = 1
-    charted_to_strips = True
+    shape_type, keys, charted_to_strips = Ray, ("c",), True
     strip_proof, sides = PROOF, SIDES
     learners = (
         _learner("midpoint", lambda low, high, start: (np.maximum(low, start) + high) / 2, *SIDES),
@@ -87,15 +87,23 @@ class Thresholds(ConceptClass):
     def write(self, shape: Box) -> dict[str, Any]:
         return {"c": shape.lo[0]}
 
-    def read_answer(self, answer: Any, domain: Box) -> Floats:
-        h = float(answer["c"] if isinstance(answer, dict) and len(answer) == 1 else answer)
-        return Box((h,), (max(h, domain.hi[0]),)).array
+    def member(self, target: Shape, domain: Box) -> Ray | None:
+        assert target.boxes is not None
+        starts, ends = target.boxes[:, 0].tolist()
+        return Ray((starts[0],), domain.hi) if tuple(ends) == domain.hi else None
+
+    def read_answer(self, answer: Any, domain: Box) -> Box | None:
+        h = float(answer["c"] if isinstance(answer, dict) else answer)
+        return Ray.first(answered(Box((h,), (max(h, domain.hi[0]),)).array))
 
     def from_boxes(self, boxes: Floats) -> Box | None:
         return Ray.first(boxes)
 
     def random_target(self, like: Shape, points: Floats, domain: Box, rng: Generator) -> Ray:
         return Ray(random_box(points, domain, rng).at(rng.random()), domain.hi)
+
+    def around(self, middle: Box, cut: Point, domain: Box) -> Box:
+        return Box(cut, domain.hi)
 
     def first_guess(self, like: Shape, domain: Box) -> Ray:
         return Ray(domain.centre, domain.hi)

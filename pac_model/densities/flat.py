@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,6 +12,8 @@ import numpy as np
 from ..arrays import Floats
 from ..limits import MAX_CELLS, InputError
 from ..shapes import Box
+from ..shapes.regions import Arcs
+from .grid_borders import Grid
 from .part import Part, Placer, check_finite, check_width, cumulate, pick
 
 
@@ -20,11 +23,27 @@ def _overlap(edges: Floats, lo: Any, hi: Any) -> Floats:
     return np.asarray(np.diff(clipped) / np.diff(edges))
 
 
+class _Flat(Part):
+    @property
+    @abstractmethod
+    def _grid(self) -> Grid: ...
+
+    def along_lines(self, start: Floats, end: Floats) -> Floats:
+        return self._grid.along_lines(start, end)
+
+    def along_arcs(self, arcs: Arcs) -> Floats:
+        return self._grid.along_arcs(arcs)
+
+
 @dataclass(frozen=True)
-class Uniform(Part):
+class Uniform(_Flat):
     kind = "box"
     monotone = True
     box: Box
+
+    @cached_property
+    def _grid(self) -> Grid:
+        return Grid(list(map(np.array, self.box.ranges)), np.ones((1, 1)))
 
     def check(self, domain: Box) -> None:
         check_width("the width of a density box", self.box.size, domain)
@@ -55,7 +74,7 @@ class Uniform(Part):
 
 
 @dataclass(frozen=True)
-class Cells(Part):
+class Cells(_Flat):
     """A painted grid over a box. The levels are bytes, so that the part is a hashable value."""
 
     kind = "cells"
@@ -80,6 +99,10 @@ class Cells(Part):
     def _edges(self) -> list[Floats]:
         pairs = zip(self.box.ranges, self.levels.shape, strict=False)
         return [np.linspace(lo, hi, count + 1) for (lo, hi), count in pairs]
+
+    @property
+    def _grid(self) -> Grid:
+        return Grid(self._edges, self._masses)
 
     def check(self, domain: Box) -> None:
         check_width("the width of a grid of cells", self.box.size, domain)

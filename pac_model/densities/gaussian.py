@@ -11,9 +11,9 @@ from scipy.special import ndtr, ndtri, owens_t
 from ..arrays import Floats, Point
 from ..limits import InputError
 from ..shapes import Box
+from ..shapes.regions import Arcs
+from .bell_borders import REACH, arc_wedges, wedges
 from .part import Part, Placer, check_finite, check_width, cumulate, pick, plain
-
-REACH = 9.0  # standard deviations beyond which no mass is left in a float
 
 
 def _truncated(a: Any, b: Any, u: Floats) -> Floats:
@@ -27,8 +27,8 @@ def _joint_cdf(h: Floats, k: Floats, rho: float) -> Floats:
     """Owen's formula for P(X ≤ h, Y ≤ k)."""
     h, k = (np.where(np.abs(z) < 1e-100, 1e-100, z) for z in (h, k))
     root = math.sqrt((1 - rho) * (1 + rho))
-    wedges = owens_t(h, (k - rho * h) / (h * root)) + owens_t(k, (h - rho * k) / (k * root))
-    return np.asarray((ndtr(h) + ndtr(k) - (h * k < 0)) / 2 - wedges)
+    lost = owens_t(h, (k - rho * h) / (h * root)) + owens_t(k, (h - rho * k) / (k * root))
+    return np.asarray((ndtr(h) + ndtr(k) - (h * k < 0)) / 2 - lost)
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,16 @@ class Gaussian(Part):
             return np.asarray(np.maximum((cdf[0] - cdf[2]) - (cdf[3] - cdf[1]), 0.0), dtype=float)
         cdf = ndtr(z)
         return np.asarray((cdf[1] - cdf[0]).prod(axis=0), dtype=float)
+
+    def _whiten(self, offsets: Floats) -> Floats:
+        x, y, rho = offsets[0] / self.sd[0], offsets[1] / self.sd[1], self.correlation
+        return np.array([x, (y - rho * x) / math.sqrt((1 - rho) * (1 + rho))])
+
+    def along_lines(self, start: Floats, end: Floats) -> Floats:
+        return wedges(*(self._whiten(points - self._scale[0]) for points in (start, end)))
+
+    def along_arcs(self, arcs: Arcs) -> Floats:
+        return arc_wedges(arcs._replace(centres=arcs.centres - self._scale[0]), self._whiten)
 
     def placer(self, domain: Box) -> Placer:
         lo, hi = self._standard(domain.array)

@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Floats, frozen
 from ..limits import MAX_COORDINATE, MAX_PARTS, MIN_INSIDE, InputError, check_count
 from ..shapes import Box, meet
+from ..shapes.regions import Regions
 from .part import Part, Placer, cumulate, merged, pick
 
 
@@ -51,6 +52,20 @@ class Mixture:
 
     def mass(self, box: Box) -> float:
         return float(self.masses(box.array)[0])
+
+    @cached_property
+    def _smooth(self) -> list[tuple[Part, float]]:
+        return [
+            pair for pair in zip(self.parts, self.scales, strict=True) if pair[0].kind != "points"
+        ]
+
+    @property
+    def is_smooth_anywhere(self) -> bool:
+        return bool(self._smooth)
+
+    def weigh(self, regions: Regions) -> Floats:
+        """The mass of each region in the domain, leaving out point masses."""
+        return _weighed(self, regions)
 
     @cached_property
     def _placers(self) -> list[Placer]:
@@ -109,6 +124,24 @@ class Mixture:
     def jumps(self) -> tuple[Floats, ...]:
         """For each axis, the sorted coordinates at which mass jumps."""
         return tuple(frozen(np.unique(values)) for values in self.atoms[0])
+
+
+@lru_cache(maxsize=2)  # a hypothesis inside its target is asked about twice
+def _weighed(density: Mixture, regions: Regions) -> Floats:
+    total = np.zeros(regions.count)
+    for part, scale in density._smooth:
+        (start, end, owner), (arcs, arc_owner) = regions.border
+        lines = (part.along_lines(start[:, some], end[:, some]) for some in _slices(len(owner)))
+        bends = (part.along_arcs(arcs.take(some)) for some in _slices(len(arc_owner)))
+        for own, found in ((owner, lines), (arc_owner, bends)):
+            if len(own):
+                total += scale * np.bincount(own, np.concatenate(list(found)), regions.count)
+    return frozen(np.clip(total, 0, 1))
+
+
+def _slices(count: int) -> list[slice]:
+    """Few enough pieces of border at a time that a fine grid's cuts fit in memory."""
+    return [slice(start, start + 4096) for start in range(0, count, 4096)]
 
 
 @lru_cache(maxsize=8)

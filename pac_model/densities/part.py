@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats, frozen
 from ..limits import MAX_COORDINATE, MIN_WIDTH, InputError
 from ..shapes import Box
+from ..shapes.regions import Arcs
 from ..value import Value
 
 Placer = Callable[[Floats], Floats]
@@ -45,6 +46,13 @@ class Part(Value, ABC):
     @abstractmethod
     def keys(self) -> dict[str, Any]:
         """This part's own keys in a scene file."""
+
+    def along_lines(self, start: Floats, end: Floats) -> Floats:
+        """What each straight piece of a closed border adds to the mass inside. Not for atoms."""
+        raise NotImplementedError
+
+    def along_arcs(self, arcs: Arcs) -> Floats:
+        raise NotImplementedError
 
     def workings(self) -> object:
         """Large derived data, which is kept only for as long as a mixture holds it."""

@@ -1,31 +1,46 @@
 """Ready-made densities."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 import numpy as np
 
 from ..arrays import Floats, Point
 from ..limits import MIN_WIDTH
-from ..shapes import Box, rounded
+from ..shapes import Box, tidy
 from .flat import Uniform
 from .gaussian import Gaussian
 from .part import Part
 from .points import Points
 
+Presets = dict[str, tuple[Part, ...]]
 
-@lru_cache(maxsize=4)
-def presets(domain: Box) -> dict[str, tuple[Part, ...]]:
-    """Each is scaled to the domain, or is uniform where floats are too coarse there to hold it."""
+
+def bell(
+    domain: Box, mean: Point, sd: Point, correlation: float = 0, weight: float = 1
+) -> Gaussian:
+    """With its mean and sd as shares of the domain."""
+    centre = tidy(domain.at(*mean), domain.size, 6)
+    return Gaussian(
+        centre, tidy(np.multiply(sd, domain.size), domain.size, 6), correlation, weight=weight
+    )
+
+
+@lru_cache(maxsize=8)
+def presets(domain: Box, own: Callable[[Box], Presets] | None = None) -> Presets:
+    """Each is scaled to the domain, or is uniform where floats are too coarse there to hold it.
+
+    A class's `own` takes the place of the cross, which is the hardest density for rectangles alone.
+    """
     fine = all(hi - lo > 30 * MIN_WIDTH * max(abs(lo), abs(hi)) for lo, hi in domain.ranges)
-    return {name: parts if fine else (Uniform(domain),) for name, parts in _scaled(domain).items()}
+    found: Presets = {}
+    for name, parts in _scaled(domain).items():
+        found |= (own(domain) if own and name == "Cross" else None) or {name: parts}
+    return {name: parts if fine else (Uniform(domain),) for name, parts in found.items()}
 
 
-def _scaled(domain: Box) -> dict[str, tuple[Part, ...]]:
-    def bell(mean: Point, sd: Point, correlation: float = 0, weight: float = 1) -> Gaussian:
-        size = domain.size
-        centre = tuple(rounded(v, span, 6) for v, span in zip(domain.at(*mean), size, strict=True))
-        spread = tuple(rounded(s * span, span, 6) for s, span in zip(sd, size, strict=True))
-        return Gaussian(centre, spread, correlation, weight=weight)
+def _scaled(domain: Box) -> Presets:
+    hump = partial(bell, domain)
 
     def dots(shares: Floats, weights: Point | None = None) -> Points:
         return Points.of(np.array([domain.at(*share) for share in shares]).T, weights)
@@ -33,18 +48,18 @@ def _scaled(domain: Box) -> dict[str, tuple[Part, ...]]:
     if domain.dims == 1:
         return {
             "Uniform": (Uniform(domain),),
-            "Bell": (bell((0.45,), (0.17,)),),
-            "Slope": (bell((0.0,), (0.4,)),),
-            "Two humps": (bell((0.27,), (0.09,)), bell((0.75,), (0.07,), weight=0.6)),
+            "Bell": (hump((0.45,), (0.17,)),),
+            "Slope": (hump((0.0,), (0.4,)),),
+            "Two humps": (hump((0.27,), (0.09,)), hump((0.75,), (0.07,), weight=0.6)),
             "Gap": (Uniform(domain.part((0, 0.4))), Uniform(domain.part((0.65, 1)))),
             "Points": (dots(np.linspace(0.05, 0.95, 10)[:, None], (1, 2, 3, 4, 4, 3, 3, 2, 2, 1)),),
         }
     ticks, arm = np.linspace(0.125, 0.875, 7), (0.48, 0.52)
     return {
         "Uniform": (Uniform(domain),),
-        "Bell": (bell((0.45, 0.52), (0.2, 0.2)),),
-        "Tilted": (bell((0.5, 0.5), (0.2, 0.2), 0.8),),
-        "Clusters": (bell((0.3, 0.35), (0.1, 0.1)), bell((0.68, 0.7), (0.13, 0.08), weight=0.8)),
+        "Bell": (hump((0.45, 0.52), (0.2, 0.2)),),
+        "Tilted": (hump((0.5, 0.5), (0.2, 0.2), 0.8),),
+        "Clusters": (hump((0.3, 0.35), (0.1, 0.1)), hump((0.68, 0.7), (0.13, 0.08), weight=0.8)),
         "Cross": (Uniform(domain.part((0, 1), arm)), Uniform(domain.part(arm, (0, 1)))),
         "Points": (dots(np.array([(x, y) for x in ticks for y in ticks])),),
     }

@@ -92,7 +92,6 @@ def from_toml(keys: TomlTable) -> Scene:
         raise InputError("this is a lesson, and a scene is needed here")
     keys.allow(*SCENE_KEYS)
     concept = concept_class(keys.name("concept", CLASSES))
-    keys.name("hypotheses", [concept.name], concept.name)
     dims, axes = concept.dims, AXES[: concept.dims]
     frame, noise, target = keys.table("domain"), keys.table("noise"), keys.table("target")
     frame.allow(*axes, "x_label", "y_label")
@@ -116,6 +115,7 @@ def from_toml(keys: TomlTable) -> Scene:
         domain=domain,
         target=concept.read(target, domain),
         hole=inner_box(target, "hole", None),
+        hypotheses=keys.name("hypotheses", CLASSES, concept.name),
         learner=keys.text("learner"),
         k=keys.whole("k") if "k" in keys else None,
         density=parts("density"),
@@ -167,9 +167,11 @@ def dumps(scene: Scene) -> str:
     """The text of the scene's file, in the oldest format that can hold it."""
     placed, target = scene.placed_points, scene.concept_class.write(scene.target)
     top = {
-        "format": 2 if "rows" in scene.layers else scene.concept_class.format,
+        "format": 2 if "rows" in scene.layers or scene.hypotheses else scene.concept_class.format,
         **_given(title=scene.title),
-        **_given(concept=scene.concept, k=scene.k, learner=scene.learner),
+        **_given(
+            concept=scene.concept, hypotheses=scene.hypotheses, k=scene.k, learner=scene.learner
+        ),
         **{key: getattr(scene, key) for key in ("epsilon", "delta", "m", "seed", "run")},
         **_given(placed=(placed[0] if len(placed) == 1 else placed.T).tolist()),
         **_given(view=scene.view and scene.view.named()),

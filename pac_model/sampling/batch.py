@@ -48,14 +48,10 @@ class Sieve:
         bounded = np.repeat((part[:-1] == part[1:]) & monotone[part[:-1]], cells ** (dims - 1))
         lo, hi = np.where(bounded, lo, start), np.where(bounded, hi, end)
 
-        floors = []
-        for side, room in scene.concept_class.rooms(scene.target, scene.domain):
-            if scene.noise_negative if side.label else scene.noise_positive:
-                room = scene.domain
-            a, b = (room or scene.domain).array
-            reaches = ((lo <= b) & (hi >= a)).all(axis=0)
-            nearest = np.maximum(lo, a) if side.sign > 0 else -np.minimum(hi, b)
-            floors.append(np.where(reaches, nearest[side.axis], np.inf))
+        floors, rooms = [], dict(scene.rooms)
+        for side in scene.hypothesis_class.sides:
+            flips = scene.noise_negative if side.label else scene.noise_positive
+            floors.append(side.floors(lo, hi, (None if flips else rooms.get(side)) or scene.domain))
         return np.stack(floors)
 
     def passes(self, words: streams.Words, worst: Floats) -> Ints:
@@ -79,7 +75,7 @@ class Batch:
         scene, placed = self.scene, self.scene.placed_points
         self._points = streams.Stream(scene.seed, streams.POINTS)
         self._flips = streams.Stream(scene.seed, streams.FLIPS)
-        given = depths(scene.concept_class.sides, placed, scene.truth.contains(placed))
+        given = depths(scene.hypothesis_class.sides, placed, scene.truth.contains(placed))
         self.initial = np.tile(given.min(axis=1, initial=np.inf, keepdims=True), len(runs))
         #: Each run's extremes (sides, runs) so far.
         self.extremes = self.initial.copy()
@@ -108,13 +104,12 @@ class Batch:
         Almost every run has a sample in each strip of mass LIKELY / m, so at first nothing deeper
         is looked at. The few runs that have none are drawn again.
         """
-        rooms = self.scene.concept_class.rooms(self.scene.target, self.scene.domain)
-        likely = strips(rooms, self.scene.mixture, LIKELY / max(m, 1))
+        likely = strips(self.scene.rooms, self.scene.mixture, LIKELY / max(m, 1))
         edges = [np.inf if s.edge is None else s.side.sign * s.edge for s in likely]
-        self._ceiling = np.nextafter(edges, np.inf)
+        self._ceiling = np.nextafter(edges, np.inf) if edges else self._ceiling
         yield from self.draw(m)
         self.active[:] = (self.extremes > self._ceiling[:, None]).any(axis=0)
-        self._ceiling, self._drawn = np.full(len(edges), np.inf), 0
+        self._ceiling, self._drawn = np.full(len(self.initial), np.inf), 0
         yield from self.draw(m)
 
     def _block(self, rows: Ints, start: int, length: int, wanted: int) -> Records:
@@ -129,10 +124,10 @@ class Batch:
         )
         row = kept >> (length.bit_length() - 1)
         beats = np.zeros(len(kept), dtype=bool)
-        for side, own in zip(scene.concept_class.sides, held, strict=True):
-            beats |= (labels == side.label) & (side.sign * points[side.axis] < own.take(row))
+        for side, own in zip(scene.hypothesis_class.sides, held, strict=True):
+            beats |= (labels == side.label) & (side.depths(points) < own.take(row))
         best = np.flatnonzero(beats)
-        found = depths(scene.concept_class.sides, points.take(best, axis=1), labels.take(best))
+        found = depths(scene.hypothesis_class.sides, points.take(best, axis=1), labels.take(best))
         return Records(rows.take(row.take(best)), start + (kept.take(best) & length - 1), found)
 
 

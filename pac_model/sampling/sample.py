@@ -39,7 +39,7 @@ class _Drawn:
         return frozen(self._values[:, :m])
 
 
-@lru_cache(maxsize=3)
+@lru_cache(maxsize=4)
 def _points(density: Mixture, seed: int, run: int, number: int) -> _Drawn:
     return _Drawn(streams.Stream(seed, number), run, density.domain.dims, density.place)
 
@@ -58,6 +58,11 @@ def points(scene: Scene) -> Floats:
 def fresh_points(scene: Scene, count: int) -> Floats:
     """Points from the test density that no learner has seen."""
     return _points(scene.test_mixture, scene.seed, scene.run, streams.TEST_POINTS).first(count)
+
+
+def judging_points(density: Mixture, seed: int, count: int) -> Floats:
+    """Other such points, on which the predictors of all runs are judged."""
+    return _points(density, seed, 0, streams.JUDGING_POINTS).first(count)
 
 
 def _flipped(scene: Scene, labels: Flags, coins: Floats) -> Flags:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Ints
 
 Words = NDArray[np.uint64]
-POINTS, FLIPS, TEST_POINTS = range(3)
+POINTS, FLIPS, TEST_POINTS, JUDGING_POINTS = range(4)
 RUN_SLOTS = 1_000_003
 FIRST_CHUNK, LONGEST_CHUNK = 16, 1024
 

@@ -19,14 +19,14 @@ class Tally:
     """`earlier` is of the same run at a smaller m. The arrays are shared, and so read-only."""
 
     def __init__(self, scene: Scene, strips: Sequence[Strip], earlier: Tally | None) -> None:
-        self._scene, self._strips = scene, strips
+        self._scene, self._strips, sides = scene, strips, scene.hypothesis_class.sides
         #: Shape (dims, size), in order of arrival.
         self.points = sample.points(scene)
         start, size = len(earlier.labels) if earlier else 0, self.points.shape[1]
         self.positives: int = earlier.positives if earlier else 0
         self.hits: list[int] = list(earlier.hits) if earlier else [0] * len(strips)
         #: The extremes (sides, n) after `counts` samples: first with none, then at each change.
-        self.extremes: Floats = earlier.extremes if earlier else np.full((len(strips), 1), np.inf)
+        self.extremes: Floats = earlier.extremes if earlier else np.full((len(sides), 1), np.inf)
         self.counts: Ints = earlier.counts if earlier else np.zeros(1, dtype=np.int64)
         # Longer runs share this buffer, since they write the same labels to it.
         self._buffer: Flags = earlier._buffer if earlier else np.empty(0, dtype=bool)
@@ -43,13 +43,13 @@ class Tally:
         labels = self._buffer[start:end] = sample.observed(self._scene, self.points, start, end)
         self.positives += int(np.count_nonzero(labels))
         records = np.zeros(end - start, dtype=bool)
-        for index, strip in enumerate(self._strips):
-            side = strip.side
+        for index, side in enumerate(self._scene.hypothesis_class.sides):
             own = labels if side.label else ~labels
             records |= own & side.within(points, self.extremes[index, -1], closed=False)
-            if strip.box and strip.edge is not None:
+            strip = self._strips[index] if self._strips else Strip(side)
+            if strip.region and strip.edge is not None:
                 if self._scene.noisy:
-                    inside = strip.box.contains(points)
+                    inside = strip.region.contains(points)
                 else:  # the label already says that the sample is on this side of the target
                     inside = side.within(points, side.sign * strip.edge, closed=True)
                 self.hits[index] += int(np.count_nonzero(own & inside))
@@ -57,7 +57,7 @@ class Tally:
             self._note(start + np.flatnonzero(records))
 
     def _note(self, at: Ints) -> None:
-        new = depths(self._scene.concept_class.sides, self.points[:, at], self._buffer[at])
+        new = depths(self._scene.hypothesis_class.sides, self.points[:, at], self._buffer[at])
         running = np.minimum.accumulate(np.hstack([self.extremes[:, -1:], new]), axis=1)
         changed = (running[:, 1:] != running[:, :-1]).any(axis=0)
         self.extremes = frozen(np.hstack([self.extremes, running[:, 1:][:, changed]]))

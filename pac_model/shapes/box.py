@@ -15,6 +15,7 @@ from operator import add, le, mul, sub
 import numpy as np
 
 from ..arrays import Flags, Floats, Point
+from .regions import Regions
 from .shape import Handle, Measure, Room, Shape, rounded, tidy
 
 AXES = ("x", "y")
@@ -121,6 +122,9 @@ class Box(Shape):
     def masses(self, density: Measure, boxes: Floats) -> Floats:
         return density.masses(meet(boxes, self.array))
 
+    def cut(self, regions: Regions) -> Regions:
+        return regions.within(self.array)
+
     def surrounds(self, boxes: Floats) -> Flags:
         return np.asarray((meet(boxes, self.array) == boxes).all(axis=(0, 1)))
 
@@ -190,8 +194,8 @@ class Holed(Shape):
     def masses(self, density: Measure, boxes: Floats) -> Floats:
         return self.outer.masses(density, boxes) - self.hole.masses(density, boxes)
 
-    def overlap(self, density: Measure, other: Shape) -> float:
-        return self.outer.overlap(density, other) - self.hole.overlap(density, other)
+    def share(self, density: Measure, regions: Regions) -> Floats:
+        return self.outer.share(density, regions) - self.hole.share(density, regions)
 
     def outline(self) -> list[Floats]:
         return self.outer.outline() + self.hole.outline()

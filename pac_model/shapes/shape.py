@@ -5,16 +5,23 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from ..arrays import Flags, Floats, Point
+from .regions import Regions
 
 
 class Measure(Protocol):
     def masses(self, boxes: Floats) -> Floats:
         """The mass of each box in an array of shape (2, dims, n), low corners first."""
+
+    def weigh(self, regions: Regions) -> Floats:
+        """The mass of each region in the domain, leaving out point masses."""
+
+    @property
+    def atoms(self) -> tuple[Floats, Floats]: ...
 
 
 class Room(Protocol):
@@ -29,29 +36,31 @@ class Handle(NamedTuple):
 
     piece: int
     ends: tuple[int, ...]
+    at: Point = ()  # where the pointer took hold, if the shape needs to know
 
 
 class Shape(ABC):
-    """A closed set, as a frozen value. One that is never a target needs no handles."""
+    """A closed set, as a frozen value. One that is never a target needs only `contains`."""
 
     @abstractmethod
     def contains(self, points: Floats) -> Flags: ...
 
-    @abstractmethod
     def masses(self, density: Measure, boxes: Floats) -> Floats:
         """The mass of this shape within each box."""
+        raise NotImplementedError
+
+    def cut(self, regions: Regions) -> Regions:
+        """The part of each region that is in this shape, if it is convex and on the plane."""
+        raise NotImplementedError
+
+    def share(self, density: Measure, regions: Regions) -> Floats:
+        """The mass of this shape within each region, leaving out point masses."""
+        return density.weigh(self.cut(regions))
 
     @property
     def boxes(self) -> Floats | None:
         """The shape as disjoint boxes, if it is made of them. Those are weighed many at a time."""
         return None
-
-    def overlap(self, density: Measure, other: Shape) -> float:
-        """The mass that both hold. A shape that is not made of boxes may have to extend this."""
-        whole, boxes = (self, other.boxes) if self.boxes is None else (other, self.boxes)
-        if boxes is None:
-            raise NotImplementedError(f"the overlap of {self} and {other}")
-        return float(whole.masses(density, boxes).sum())
 
     def surrounds(self, boxes: Floats) -> Flags:
         """Which boxes are known to lie inside, and so need not be weighed twice."""
@@ -60,6 +69,10 @@ class Shape(ABC):
     def outline(self) -> list[Floats]:
         """Rings on the plane, where one inside another is a hole; pairs of ends on the line."""
         raise NotImplementedError
+
+    def outline_in(self, box: Any) -> list[Floats]:
+        """The outline of as much of it as a picture of this box needs."""
+        return self.outline()
 
     @property
     def pieces(self) -> int:
@@ -91,6 +104,6 @@ def rounded(value: float, span: float, digits: int = 3) -> float:
     return round(value, digits - math.ceil(math.log10(span)))
 
 
-def tidy(point: Iterable[float], spans: Point) -> Point:
+def tidy(point: Iterable[float], spans: Point, digits: int = 4) -> Point:
     """Rounded to well under a pixel of a view."""
-    return tuple(rounded(float(v), span, 4) for v, span in zip(point, spans, strict=False))
+    return tuple(rounded(float(v), span, digits) for v, span in zip(point, spans, strict=False))

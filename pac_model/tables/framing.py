@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ..arrays import Floats
+from ..concepts import concept_class
 from ..densities import Points
 from ..scene import Scene
 from ..shapes import Box, rounded
@@ -46,13 +47,14 @@ def _view(column: Floats, middle: tuple[float, ...], whole: Range) -> Range:
 
 
 def scene_of_rows(values: Floats, names: list[str], concept: str = "") -> Scene:
-    """A scene of a table's rows, with a target around their middle. One column takes `concept`."""
-    concept = "rectangle" if len(values) == 2 else concept or "threshold"
+    """A scene of a table's rows, with a target around their middle; of `concept`, if it suits."""
+    if not (concept and concept_class(concept).dims == len(values)):
+        concept = ("threshold", "rectangle")[len(values) - 1]
     domain = Box.of(*(_padded(float(c.min()), float(c.max()), c.min()) for c in values))
     middles = list(map(_middle, values))
     view = Box.of(*map(_view, values, middles, domain.ranges))
     low, cut, high = (domain.clamp(corner) for corner in zip(*middles, strict=True))
-    target = Box(cut, domain.hi) if concept == "threshold" else Box(low, high)
+    target = concept_class(concept).around(Box(low, high), cut, domain)
     x_label, y_label = (*names, "")[:2]
     rows, zoom = (Points.of(values, from_table=True),), None if view == domain else view
     return Scene(concept, domain, target, density=rows, x_label=x_label, y_label=y_label, view=zoom)

@@ -1,11 +1,18 @@
 """The sides of a target, for the classes whose proof and learners work from its edges inward."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..arrays import Flags, Floats
+from ..shapes import Box, Shape
+
+if TYPE_CHECKING:
+    from ..densities import Mixture
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,39 @@ class Side:
     sign: int
     label: bool
 
+    def depths(self, points: Floats) -> Floats:
+        return np.asarray(self.sign * points[self.axis])
+
+    def span(self, room: Any) -> tuple[float, float]:
+        """The least and greatest depths in the shape that a strip is cut from."""
+        lo, hi = sorted(self.sign * end for end in room.ranges[self.axis])
+        return lo, hi
+
+    def jumps(self, density: Mixture, room: Any) -> Floats:
+        """The places, in order, at which a strip's mass jumps. A depth is `sign` times one."""
+        return density.jumps[self.axis]
+
+    def _cuts(self, room: Box, depths: Floats) -> Floats:
+        boxes = room.array.repeat(len(depths), axis=2)
+        boxes[int(self.sign > 0), self.axis] = self.sign * depths
+        return boxes
+
+    def cut(self, room: Any, depth: float) -> Shape | None:
+        """The part of the room that is no deeper than this."""
+        return Box.first(self._cuts(room, np.array([depth])))
+
+    @staticmethod
+    def weigh(density: Mixture, probes: list[Probe]) -> Floats:
+        """The masses of many cuts on several sides, since that costs little more than one."""
+        boxes = [side._cuts(room, depths) for side, room, depths in probes]
+        return density.masses(np.concatenate(boxes, axis=2))
+
+    def floors(self, lo: Floats, hi: Floats, room: Any) -> Floats:
+        """The least depth of a point of the room in each of these boxes; infinite if none."""
+        a, b = room.array
+        nearest = np.maximum(lo, a) if self.sign > 0 else -np.minimum(hi, b)
+        return np.where(((lo <= b) & (hi >= a)).all(axis=0), nearest[self.axis], np.inf)
+
     def within(self, points: Floats, depth: float, *, closed: bool) -> Flags:
         """Which points are no deeper than this."""
         values, limit = points[self.axis], self.sign * depth
@@ -28,7 +68,11 @@ class Side:
         return np.asarray(lesser <= greater if closed else lesser < greater, dtype=bool)
 
 
+#: A side, the shape that its strip is cut from, and depths to cut it at.
+Probe = tuple[Side, Any, Floats]
+
+
 def depths(sides: Sequence[Side], points: Floats, labels: Flags) -> Floats:
     """Each sample's depth on each side (rows); infinite where its label is the other one."""
-    rows = [np.where(labels == s.label, s.sign * points[s.axis], np.inf) for s in sides]
+    rows = [np.where(labels == s.label, s.depths(points), np.inf) for s in sides]
     return np.array(rows).reshape(len(sides), len(labels))

@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Point
 from ..limits import TIE
-from ..shapes import Box, stack
+from ..shapes import Box, Shape
 from .powers import Chances, power_sum
-from .sides import Side
+from .sides import Probe, Side
 
 if TYPE_CHECKING:  # which spares `pac-lab bound` the wait for SciPy
     from ..densities import Mixture
 
-#: Each side, with the box that its strip is cut from.
-Rooms = tuple[tuple[Side, Box | None], ...]
+#: Each side, with the shape that its strip is cut from.
+Rooms = tuple[tuple[Side, Shape | None], ...]
 
 _EVEN = np.linspace(0, 1, 10)
 _NEAR = np.outer([-1, 1], 10.0 ** -np.array([1.3, 2, 3, 4.5, 6.5, 9])).ravel()
@@ -29,61 +29,50 @@ _NEAR = np.outer([-1, 1], 10.0 ** -np.array([1.3, 2, 3, 4.5, 6.5, 9])).ravel()
 
 @dataclass(frozen=True)
 class Strip:
-    """`box` and `edge` are None where the side has too little mass for a strip."""
+    """`region` and `edge` are None where the side has too little mass for a strip."""
 
     side: Side
-    box: Box | None = None
+    region: Shape | None = None
     edge: float | None = None
     mass: float = 0.0
 
-    def swept(self, share: float, density: Mixture) -> Strip:
+    def swept(self, room: Shape | None, share: float, density: Mixture) -> Strip:
         """The strip when it has come this share of the way in from the target's side."""
-        if self.box is None or self.edge is None or share >= 1:
+        if self.edge is None or share >= 1:
             return self
-        outer = self.box.ranges[self.side.axis][self.side.sign < 0]
-        edge = outer + share * (self.edge - outer)
-        box = self.box.with_range(self.side.axis, outer, edge)
-        return Strip(self.side, box, edge, density.mass(box))
+        outer = self.side.span(room)[0]
+        depth = outer + share * (self.side.sign * self.edge - outer)
+        return _cut(density, [(self.side, room, np.array([depth]))])[0]
+
+
+def _cut(density: Mixture, probes: list[Probe]) -> list[Strip]:
+    masses = probes[0][0].weigh(density, probes).tolist() if probes else []
+    return [
+        Strip(side, side.cut(room, float(depth)), side.sign * float(depth), mass)
+        for (side, room, (depth,)), mass in zip(probes, masses, strict=True)
+    ]
 
 
 @lru_cache(maxsize=8)
 def strips(rooms: Rooms, density: Mixture, goal: float) -> tuple[Strip, ...]:
     """For each side, the strip that is cut from its room."""
-    sides = [side for side, _ in rooms]
-    depths = inner_depths(density, rooms, max(goal - TIE, goal / 2))
-    boxes = [
-        None if depth is None or room is None else Box.first(_cut(room, side, np.array([depth])))
-        for (side, room), depth in zip(rooms, depths, strict=True)
-    ]
-    masses = density.masses(stack(boxes, density.domain.dims)).tolist()
-    return tuple(
-        Strip(side) if depth is None else Strip(side, box, side.sign * depth, mass)
-        for side, box, depth, mass in zip(sides, boxes, depths, masses, strict=True)
-    )
-
-
-def _cut(room: Box, side: Side, depths: Floats) -> Floats:
-    boxes = room.array.repeat(len(depths), axis=2)
-    boxes[int(side.sign > 0), side.axis] = side.sign * depths
-    return boxes
+    depths = zip(rooms, inner_depths(density, rooms, max(goal - TIE, goal / 2)), strict=True)
+    probes = [(*pair, np.array([depth])) for pair, depth in depths if depth is not None]
+    found = {strip.side: strip for strip in _cut(density, probes)}
+    return tuple(found.get(side, Strip(side)) for side, _ in rooms)
 
 
 def inner_depths(density: Mixture, rooms: Rooms, goal: float) -> list[float | None]:
-    """For each side, the least depth at which its room holds `goal`, or None if it never does.
-
-    All sides are narrowed together, since one call for many masses costs little more than for one.
-    """
-    sides = [side for side, _ in rooms]
-    found: list[float | None] = [None] * len(sides)
-    probes: dict[int, tuple[Box, Floats]] = {}
+    """For each side, the least depth at which its room holds `goal`, or None if it never does."""
+    found: list[float | None] = [None] * len(rooms)
+    probes: dict[int, Probe] = {}
     for index, (side, room) in enumerate(rooms):
         if room:
-            lo, hi = sorted(side.sign * end for end in room.ranges[side.axis])
-            probes[index] = room, _probes(density, side, np.nextafter(lo, -np.inf), hi, 0.1)
+            lo, hi = side.span(room)
+            probes[index] = _probe(density, side, room, (math.nextafter(lo, -math.inf), hi), 0.1)
     while probes:
-        boxes = [_cut(room, sides[index], depths) for index, (room, depths) in probes.items()]
-        masses, used = density.masses(np.concatenate(boxes, axis=2)), 0
-        for index, (room, depths) in list(probes.items()):
+        masses, used = rooms[0][0].weigh(density, list(probes.values())), 0
+        for index, (side, room, depths) in list(probes.items()):
             own = masses[used : used + len(depths)]
             used += len(depths)
             del probes[index]
@@ -94,14 +83,15 @@ def inner_depths(density: Mixture, rooms: Rooms, goal: float) -> list[float | No
             found[index] = float(hi)
             if rise > TIE / 10 and math.nextafter(lo, math.inf) < hi:
                 guess = (goal - own[first - 1]) / rise
-                probes[index] = room, _probes(density, sides[index], lo, hi, guess)
+                probes[index] = _probe(density, side, room, (lo, hi), guess)
     return found
 
 
-def _probes(density: Mixture, side: Side, lo: float, hi: float, guess: float) -> Floats:
+def _probe(density: Mixture, side: Side, room: Shape, ends: Point, guess: float) -> Probe:
     """Depths to try: evenly spread, close around a guess, and on and just before point masses."""
+    lo, hi = ends
     even = lo + (hi - lo) * np.concatenate([_EVEN, guess + _NEAR, [0]])
-    even[-1], depths, jumps = hi, [even], density.jumps[side.axis]
+    even[-1], depths, jumps = hi, [even], side.jumps(density, room)
     if len(jumps):
         a, b = sorted((side.sign * lo, side.sign * hi))
         between = jumps[np.searchsorted(jumps, a) : np.searchsorted(jumps, b, "right")]
@@ -111,12 +101,15 @@ def _probes(density: Mixture, side: Side, lo: float, hi: float, guess: float) ->
             depths.append(side.sign * between[:: len(between) // 8])
     probes: Floats = np.minimum(np.maximum(np.concatenate(depths) if len(jumps) else even, lo), hi)
     probes.sort()
-    return probes
+    return side, room, probes
 
 
 def missed(all_strips: Sequence[Strip], density: Mixture, visible: float) -> Chances:
     """P(some strip is missed), by inclusion–exclusion, when a share `visible` of hits count."""
-    boxes = [strip.box.array[:, :, 0] for strip in all_strips if strip.box]
+    real = [strip for strip in all_strips if strip.region]
+    if len(real) == 1:
+        return power_sum(np.ones(1), np.array([visible * real[0].mass]))
+    boxes = [strip.region.array[:, :, 0] for strip in real if isinstance(strip.region, Box)]
     sizes = range(1, len(boxes) + 1)
     subsets = [each for size in sizes for each in itertools.combinations(range(len(boxes)), size)]
     shared = np.empty((2, density.domain.dims, len(subsets)))

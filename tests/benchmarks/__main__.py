@@ -5,14 +5,16 @@ Name sections to run only those, as in `python -m tests.benchmarks drag export`.
 
 import sys
 
-from . import batch, files, window
+from . import batch, classes, files, window
 
 SECTIONS = {
     "drag": window.drag_against_alternatives,
     "window": window.targets,
+    "shapes": window.each_class,
     "lessons": window.lessons,
     "sweep": window.sweep,
     "trials": batch.against_numpy,
+    "classes": classes.against_scripts,
     "library": batch.sweep,
     "start": files.start_up,
     "export": files.export,

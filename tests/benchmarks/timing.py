@@ -55,4 +55,8 @@ def assorted():
         "one interval": load("intervals"),
         "3 intervals": comb(3),
         "100 intervals": comb(100),
+        "disc, painted": load("disc").replace(density=(painted,)),
+        "half-plane, 10 tilted bells": load("halfplane").replace(density=tuple(bells[:10])),
+        "polygon, 30,000 rows": load("convex").replace(density=(rows(30_000),)),
+        "hull for a disc": load("disc").replace(hypotheses="convex"),
     }

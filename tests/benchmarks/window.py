@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 from pac_gui.window.app import application
 from pac_gui.workspace import teaching
 from pac_model import Box, load
+from pac_model.concepts import CLASSES
 from pac_model.densities.presets import presets
 from pac_model.files.scene_file import built_in
 from pac_model.scene import LAYERS
@@ -47,9 +48,8 @@ def opened(scene, size=(1920, 1080)):
 def drag_time(window, start=None, frames=40):
     """The median frame while the pointer, from the target by default, moves a pixel at a time."""
     scene, pointer, steps = window.scene, Pointer(window.stage), itertools.count(1)
-    x, y = start or (
-        scene.target.centre if scene.domain.dims == 2 else (scene.target.handles(0)[0, 0], 0.5)
-    )
+    x, y = start or (*scene.target.outline()[0].mean(axis=1).tolist(), 0.5)[:2]
+    x = x if np.isfinite(x) else scene.target.lo[0]
     width = window.stage.frame.view.size[0]
     pointer.press(x, y)
 
@@ -88,7 +88,7 @@ def drag_against_alternatives():
     for m, target in ((10_000, 2), (100_000, 10), (1_000_000, 30)):
         with opened(load("rectangle").replace(m=m)) as window:
             ours = drag_time(window)
-            window.background.stop()
+            window.session.background.stop()
             makers = alternatives.with_pyqtgraph, alternatives.with_matplotlib
             theirs = [_alternative_time(make, window, 3 if m > 10**5 else 15) for make in makers]
         ratio = min(theirs) / ours
@@ -144,6 +144,21 @@ def targets():
             settle(window)
 
         yield _within("both panels after a change", median(change), 0.2)
+
+
+def each_class():
+    "Dragging each class at 1920×1080, on the slowest of its ready-made densities"
+    yield "class", "2,000 samples", "target", "met", "100,000 samples", "target", "met"
+    for name in CLASSES:
+        cells = [name]
+        for m, limit in ((2000, 1 / 60), (100_000, 1 / 30)):
+            with opened(load(name).replace(m=m)) as window:
+                times = []
+                for parts in window.scene.presets.values():
+                    window.session.edit(density=parts, target=load(name).target)
+                    times.append(drag_time(window, frames=20))
+            cells += _within("", max(times), limit)[1:]
+        yield cells
 
 
 def _painted(act):

@@ -1,6 +1,7 @@
 """Each layer's marks lie where the model puts them."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,8 +12,9 @@ from pac_gui.figures import build
 from pac_gui.figures.marks import Dots, Heat, Line, Region, Samples
 from pac_gui.figures.stages import stage_of
 from pac_model import Run, Uniform
-from pac_model.concepts import CLASSES
-from tests.contract.cases import cases, with_table
+from pac_model.concepts import CLASSES, write
+from pac_model.shapes.disc import Disc
+from tests.contract.cases import PAIRS, cases, with_table
 
 
 class Picture:
@@ -26,6 +28,16 @@ class Picture:
         self.probes = lo + (hi - lo) * np.random.default_rng(0).random((len(lo), 3000))
         if len(lo) == 1:  # under the curve, a stretch with no mass has no area
             self.probes = scene.mixture.place(np.random.default_rng(0).random((1, 3000))) + 1e-9
+
+    @property
+    def slanted(self):
+        return bool({self.scene.concept, self.scene.hypotheses} & {"disc", "halfplane", "convex"})
+
+    def keep_clear(self, *shapes):
+        """Drop the probes that lie between a disc's rim and the polygon that it is drawn as."""
+        for disc in (shape for shape in shapes if isinstance(shape, Disc)):
+            share = np.hypot(*(self.probes.T - disc.centre).T) / disc.radius
+            self.probes = self.probes[:, (share < 0.9995) | (share > 1)]
 
     def of(self, kind, *roles):
         return [m for m in self.marks if isinstance(m, kind) and m.role.startswith(roles)]
@@ -44,6 +56,7 @@ class Picture:
 
     def assert_outlines(self, role, shapes):
         if self.scene.domain.dims == 2:
+            self.keep_clear(*shapes)
             rings = [ring for mark in self.of(Region, role) for ring in mark.rings]
             depth = sum(self.covered([Region(role, [ring])]).astype(int) for ring in rings)
             assert np.all(depth == sum(self.inside(shape).astype(int) for shape in shapes))
@@ -52,14 +65,16 @@ class Picture:
         posts = [
             a[0] for p in paths for a, b in itertools.pairwise(p.T) if a[0] == b[0] and a[1] != b[1]
         ]
-        described = (self.scene.concept_class.write(shape).values() for shape in shapes if shape)
+        described = (write(shape).values() for shape in shapes if shape)
         ends = [end for values in described for value in values for end in np.ravel(value)]
         assert sorted(posts) == approx(sorted(ends), abs=1e-12)
 
     def mass(self, marks):
-        """Exact, from the cells between the regions' corners."""
+        """From the cells between the regions' corners, or of a fine grid where edges slant."""
         corners = np.hstack([np.empty((2, 0)), *(ring for mark in marks for ring in mark.rings)])
         cuts = [np.unique(values) for values in corners[: self.scene.domain.dims]]
+        if self.slanted:
+            cuts = [np.linspace(*ends, 120) for ends in self.scene.domain.ranges]
         lo, hi = (
             np.array(list(itertools.product(*(c[ends] for c in cuts)))).reshape(-1, len(cuts)).T
             for ends in (slice(-1), slice(1, None))
@@ -69,6 +84,7 @@ class Picture:
 
 
 def check_error(picture):
+    picture.keep_clear(picture.scene.target, picture.run.hypothesis)
     run, truth = picture.run, picture.scene.truth.contains(picture.probes)
     learned = picture.inside(run.hypothesis)
     for role, where, mass in (
@@ -77,7 +93,10 @@ def check_error(picture):
     ):
         assert np.array_equal(picture.covered(picture.of(Region, role)), where)
         if not picture.scene.mixture.atoms[1].size:  # no picture tells an open edge from a closed
-            assert picture.mass(picture.of(Region, role)) == approx(mass, abs=1e-9)
+            near = 0.012 if picture.slanted else 1e-9
+            assert picture.mass(picture.of(Region, role)) == approx(mass, abs=near)
+    for mark in picture.of(Dots, "wrong atom"):
+        assert (run.predict(mark.points) != picture.scene.truth.contains(mark.points)).all()
 
 
 def check_target(picture):
@@ -101,10 +120,12 @@ def check_extremes(picture):
 
 def check_strips(picture):
     strips = [
-        pair for pair in zip(picture.run.strips, picture.run.hits, strict=True) if pair[0].box
+        pair for pair in zip(picture.run.strips, picture.run.hits, strict=True) if pair[0].region
     ]
     for mark, (strip, hits) in zip(picture.of(Region, "strip"), strips, strict=True):
-        assert np.array_equal(picture.covered([mark]), picture.inside(strip.box))
+        if disc := getattr(strip.region, "disc", None):
+            picture.keep_clear(disc, replace(disc, radius=strip.edge))
+        assert np.array_equal(picture.covered([mark]), picture.inside(strip.region))
         assert mark.role in ("strip muted", "strip hit" if hits else "strip empty")
 
 
@@ -171,9 +192,10 @@ def check_density(picture):
 
 
 LAYERS = [(name, layer) for name in CLASSES for layer in [*stage_of(name).layer_names, "test"]]
+OF_PAIRS = [(pair, layer) for pair in PAIRS for layer in ("target", "hypothesis", "error", "test")]
 
 
-@pytest.mark.parametrize(("name", "layer"), LAYERS)
+@pytest.mark.parametrize(("name", "layer"), LAYERS + OF_PAIRS)
 def test_marks_lie_where_the_model_puts_them(name, layer):
     for scene in cases(name, 4 if layer == "runs" else 12):
         globals()[f"check_{layer}"](Picture(scene, layer))

@@ -10,7 +10,7 @@ from pac_gui.figures.marks import Line, Samples
 from pac_gui.figures.text import verdict
 from pac_gui.figures.theme import BEAD, STYLES, Theme
 from pac_gui.sources import catalogue
-from pac_model import Run, curve, load, trials
+from pac_model import Box, Run, curve, load, trials
 from pac_model.concepts import CLASSES
 from pac_model.scene import LAYERS
 from tests.scenes import any_scenes, rectangle, threshold
@@ -130,13 +130,16 @@ def test_nothing_is_alarming_before_the_first_sample(name):
 @pytest.mark.parametrize("name", catalogue("scenes"))
 def test_a_built_in_opens_where_its_strips_are_plain(name):
     run = Run(load(name))
-    view, strips = run.scene.view or run.scene.domain, [s for s in run.strips if s.box]
+    view, strips = (
+        run.scene.view or run.scene.domain,
+        [s for s in run.strips if isinstance(s.region, Box)],
+    )
     for strip in strips:
-        axis, seen = strip.side.axis, strip.box.meet(view)
+        axis, seen = strip.side.axis, strip.region.meet(view)
         on_an_atom = strip.edge in run.scene.mixture.jumps[axis] and not seen.size[axis]
         assert on_an_atom or seen.size[axis] > 0.012 * view.size[axis]
     if view.dims == 2:
-        assert np.prod(np.divide(run.scene.target.size, view.size)) > 0.25
+        assert np.prod(np.ptp(run.scene.target.outline()[0], axis=1) / view.size) > 0.25
 
 
 @pytest.mark.parametrize("m", [10, 37, 100])

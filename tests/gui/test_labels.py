@@ -8,7 +8,7 @@ import pytest
 from pac_gui.figures import build, layout
 from pac_gui.figures.labels import place_labels
 from pac_gui.figures.marks import Line, Region, Samples
-from pac_gui.figures.stages.rectangle import _OUTWARD
+from pac_gui.figures.stages.plane import OUTWARD
 from pac_gui.sources import catalogue
 from pac_model import Box, Points, Run, load, tables
 from tests.scenes import rectangle
@@ -32,6 +32,9 @@ def tables_as_people_bring_them():
         for dims in (1, 2):
             scene = tables.scene_of_rows(np.array(columns, float)[:dims], ["a", "b"][:dims])
             yield pytest.param(scene.replace(m=40), id=f"{name}, {dims}")
+    for concept in ("disc", "halfplane", "convex"):
+        scene = tables.scene_of_rows(np.array(found["people"]), ["a", "b"], concept)
+        yield pytest.param(scene.replace(m=40), id=f"people, {concept}")
 
 
 SCENES = [pytest.param(load(name), id=name) for name in catalogue("scenes")]
@@ -91,9 +94,9 @@ def test_the_stage_keeps_the_rule(scene, size):
         figure = build.complete("stage", run)
         frame, placed = assert_rule(figure, size, roomy=m <= 60 and size[0] > 300)
         for label, box, _ in placed:
-            if label.role.startswith("strip") and scene.domain.dims == 2:
+            if label.role.startswith("strip") and scene.concept == "rectangle":
                 # A strip's name is on that strip's side of R, or points there.
-                side = _OUTWARD[int(label.text[3]) - 1]
+                side = OUTWARD[int(label.text[3]) - 1]
                 middle = frame.to_page(*scene.target.meet(figure.view).centre)
                 assert np.dot(np.subtract(box.centre, middle), side * np.array([1, -1])) > 0
 

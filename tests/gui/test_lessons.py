@@ -97,7 +97,7 @@ def test_the_proofs_are_shown_on_runs_that_bear_them_out():
     ):
         assert max(strip.mass for strip in runs(lesson, title)[0].strips) > 1.5 * goal
     for lesson in (1, 2):
-        assert runs(lesson, "A loose end: too little mass")[-1].strips[0].box is None
+        assert runs(lesson, "A loose end: too little mass")[-1].strips[0].region is None
         last = runs(lesson, "Step 4: solve for m")[-1].scene
         assert last.m == bound(last.concept, epsilon=last.epsilon, delta=last.delta).sample_size
         slides = built_in(LESSONS[lesson - 1]).slides[5:]

@@ -56,14 +56,15 @@ def test_strips_sweep_in_one_after_another_under_a_true_counter(name):
         for share in (0.0, 0.3, 0.7, 1.0):
             figure = build.figure("stage", run, None, None, swept=(index, share))
             drawn = [m for m in figure.marks if getattr(m, "role", "") == "strip"]
-            box = Box.of(*((row.min(), row.max()) for row in drawn[-1].rings[0][: strip.box.dims]))
+            side, room = run.scene.rooms[index]
+            depths = side.depths(np.hstack(drawn[-1].rings))
+            whole = side.sign * strip.edge - side.span(room)[0]
+            mass = side.weigh(run.scene.mixture, [(side, room, depths.max(keepdims=True))])[0]
             (counter,) = (label.text for label in figure.labels if "$D(" in label.text)
             masses.append(float(counter.split()[2]))
             assert len(drawn) == index + 1
-            assert box.size[strip.side.axis] == approx(
-                share * strip.box.size[strip.side.axis], abs=1e-9
-            )
-            assert masses[-1] == approx(run.scene.mixture.mass(box), abs=6e-4)
+            assert np.ptp(depths) == approx(share * whole, abs=1e-9)
+            assert masses[-1] == approx(mass, abs=6e-4)
             assert ("≥" in counter) == (share == 1)
         assert masses[-4] == 0 and masses[-1] == approx(strip.mass, abs=6e-4)
 

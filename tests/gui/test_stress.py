@@ -26,6 +26,7 @@ ACTIONS, ROUND = int(os.environ.get("PAC_ACTIONS", 900)), 300
 FRAMES = int(os.environ.get("PAC_FRAMES", 400))
 # These would end the run, or wait for a person at a file chooser.
 LEFT_OUT = {"quit", "open", "import", "save", "save as", "export", "handout", "paste"}
+LEFT_OUT |= {"open learner", "new learner"}
 KEYS = [command for command in COMMANDS if command.name not in LEFT_OUT]
 TYPED = ["0.05", "0,3", "1%", "0", "-1", "1e-9", "0.5", "7", "nan", "", "x", "3000", "1.7"]
 
@@ -35,7 +36,7 @@ def act(window, rng, pointer):
         (x0, y0), (x1, y1) = window.stage.frame.view.lo, window.stage.frame.view.hi
         x, y = x0 + rng.uniform(-0.1, 1.1) * (x1 - x0), y0 + rng.uniform(-0.1, 1.1) * (y1 - y0)
         return (
-            (rng.choice(window.scene.target.handles(0)[0].tolist()), y)
+            (rng.choice(window.scene.target.handles(0)[0].tolist() or [x]), y)
             if rng.random() < 0.3
             else (x, y)
         )

@@ -69,6 +69,8 @@ def test_nothing_gives_the_target_away_until_it_is_revealed(open_window, concept
             "placed",
             "guess",
             "grip",
+            "chosen grip",
+            "guess side",
             "note",
         }
     shown = [
@@ -86,10 +88,10 @@ def test_nothing_gives_the_target_away_until_it_is_revealed(open_window, concept
     assert f"{corner[0]:.4f}"[:5] not in said
     assert not QApplication.activeModalWidget()
 
-    start = window.space.guessing.guess.handles(0)[0, 0]
-    Pointer(window.stage).drag((0.5, 0.5), (0.55, 0.5))
+    start = window.space.guessing.guess.handles(0)[-1, 0]
+    Pointer(window.stage).drag((0.5, 0.5), (0.55, 0.55))
     assert window.scene.target == target
-    assert window.space.guessing.guess.handles(0)[0, 0] == pytest.approx(start + 0.05)
+    assert window.space.guessing.guess.handles(0)[-1, 0] == pytest.approx(start + 0.05)
     press(window, "V")
     mine = errors(window.scene, [window.space.guessing.guess])[0]
     assert float(window.board.contents.words.texts[0].split()[2]) == pytest.approx(

@@ -137,10 +137,11 @@ def test_panels_follow_the_scene_and_never_pass_off_a_stale_result(window):
 def test_playback_and_new_runs_restart_nothing(window):
     press(window, "Ctrl+5")
     settle(window)
-    replay, failure = window.background._replay, window.background.failure
+    jobs = window.session.background._jobs
+    replay, failure = jobs._replay, window.background.failure
     press(window, "Right", "R", "End")
     settle(window)
-    assert window.background._replay is replay
+    assert jobs._replay is replay
     assert window.background.failure is failure
     assert window.background.many.scene.m == 88
 
@@ -181,7 +182,7 @@ def test_closing_in_the_middle_of_a_million_runs(window, qtbot):
     qtbot.waitUntil(lambda: window.background.many is not None)
     assert window.background.many.runs < window.space.runs == 1_000_000
     assert window.close()
-    assert not window.background.busy
+    assert not window.session.busy
 
 
 def test_users_text_stays_text(window):

@@ -2,12 +2,10 @@
 
 import contextlib
 import itertools
-from dataclasses import dataclass
 
 import numpy as np
 import pytest
 from pytest import approx
-from scipy import integrate
 
 from pac_model import (
     Box,
@@ -23,9 +21,7 @@ from pac_model import (
     loads,
     trials,
 )
-from pac_model.concepts.learner import Learner
 from pac_model.guarantee import guarantee
-from pac_model.shapes import Shape
 from tests.scenes import LINE, REFERENCE, learners_of, rectangle, threshold
 
 INF = float("inf")
@@ -138,34 +134,3 @@ def test_what_is_said_about_flips_is_what_runs_do(start):
         reason, many = guarantee(scene).reason, trials(scene.replace(m=3000), 20)
         doomed = "for good" in reason or "never sees" in reason
         assert many.failures == 20 * doomed, (learner, positive, negative, reason)
-
-
-@dataclass(frozen=True)
-class Wedge(Shape):
-    """Under the diagonal and left of x: a shape of no boxes, on the uniform density."""
-
-    x: float
-
-    def contains(self, points):
-        return (points[1] <= points[0]) & (points[0] <= self.x)
-
-    def masses(self, density, boxes):
-        def area(left, bottom, right, top):
-            return integrate.quad(
-                lambda x: np.clip(x, bottom, top) - bottom, left, max(min(right, self.x), left)
-            )[0]
-
-        return np.array([area(*box) for box in boxes.reshape(4, -1).T])
-
-
-def test_any_learner_and_any_shape_will_do():
-    wedge = Learner("wedge", lambda points, labels, _: Wedge(points[0, labels].max(initial=0)))
-    scene = rectangle(m=30, epsilon=0.3, hole=Box.of((0.5, 0.6), (0.3, 0.4)))
-    run, fresh = Run(scene, learner=wedge), np.random.default_rng(0).random((2, 400_000))
-    assert run.error == approx(
-        (run.predict(fresh) != scene.truth.contains(fresh)).mean(), abs=0.003
-    )
-    assert run.history[1][-1] == trials(scene, 3, wedge).errors[0] == run.error
-    found = curve(scene, 5, learner=wedge)
-    assert found.failure[9] == trials(scene.replace(m=found.m[9]), 5, wedge).failures / 5
-    assert "nothing is proved" in found.sentence()

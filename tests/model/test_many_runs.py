@@ -126,7 +126,7 @@ def test_a_students_learner_gets_the_same_samples():
     own = trials(scene, 200, learner=tightest)
     assert np.array_equal(own.errors, trials(scene, 200).errors)
     assert trials(threshold(0.5), 3, learner=lambda x, y: 0.25).errors == approx([0.25] * 3)
-    for answer in ("soon", float("nan"), None):
+    for answer in ("soon", float("nan"), [1, 2]):
         with pytest.raises(InputError, match="not a threshold"):
             trials(threshold(0.5), 3, learner=lambda x, y, answer=answer: answer)
 

@@ -35,10 +35,10 @@ def test_strips_are_the_thinnest_with_enough_mass_and_ignore_the_sample(scene):
             strip.side,
             dict(scene.concept_class.rooms(scene.target, scene.domain))[strip.side],
         )
-        if strip.box is None:
+        if strip.region is None:
             assert room is None or scene.mixture.mass(room) < goal
             continue
-        thinner = strip.box.array
+        thinner = strip.region.array
         thinner[int(side.sign > 0), side.axis] -= side.sign * 1e-9 * scene.domain.size[0]
         assert scene.mixture.masses(thinner)[0] < goal - 0.9e-12
         assert strip.mass >= goal - 1e-12
@@ -64,7 +64,7 @@ def test_the_tally_agrees_with_counting_afresh(scene):
     assert run.hypothesis == run.learner.fit(run.points, run.labels, scene.domain)
     assert run.mistakes == (run.predict(run.points) != run.labels).sum()
     for strip, hits in zip(run.strips, run.hits, strict=True):
-        inside = strip.box.contains(run.points) if strip.box else np.zeros(run.size, bool)
+        inside = strip.region.contains(run.points) if strip.region else np.zeros(run.size, bool)
         assert hits == (inside & (run.labels == strip.side.label)).sum()
     ms, errors = run.history
     assert errors[len(ms) // 2] == approx(

@@ -8,7 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from pac_model.arrays import Floats
-from pac_model.shapes import Box, Shape
+from pac_model.shapes import Box, Ray, Shape
+from pac_model.shapes.predictor import Predictor
 
 from .. import density
 from ..layout import MARKERS_ACROSS, MARKERS_UP
@@ -111,15 +112,55 @@ class LineStage(Stage):
     def on_handles(points: Floats) -> Floats:
         return np.vstack([points, np.full(points.shape, C_TOP)])
 
-    @classmethod
-    def rings(cls, shape: Shape) -> list[Floats]:
-        return [cls.extent(Box.of(piece)).outline()[0] for piece in ends(shape)]
+    def rings(self, shape: Shape | None) -> list[Floats]:
+        return [self.extent(Box.of(piece)).outline()[0] for piece in ends(shape)]
 
-    @classmethod
-    def guess(cls, shape: Shape, *, revealed: bool) -> tuple[Mark, Label]:
+    def guess(self, shape: Shape, *, revealed: bool) -> tuple[list[Mark], list[Label]]:
         (a, b), top = ends(shape)[0], C_TOP + 0.05 * revealed  # clear of the target's bar
         spots = [(a, top, -1, 0), (a, top, 1, 0)] if b == np.inf else [((a + b) / 2, top, 0, 1)]
-        return posts("guess", shape, top), Label("guess", "your guess", spots, 1.1)
+        return [posts("guess", shape, top)], [Label("guess", "your guess", spots, 1.1)]
+
+    def post(self, role: str, text: str, x: float, top: float, lean: int) -> None:
+        self.marks.append(segment(role, x, FOOT, x, top))
+        if x != (edge := self.view.clamp((x, top))[0]):
+            pointer, way = (f"← {text}", 1) if x < edge else (f"{text} →", -1)
+            self.labels.append(Label(role, pointer, [(edge, top, way, 0)], 1.2, floats=True))
+            return
+        beside = [(x, top * at, way, 0) for way in (lean, -lean) for at in (1, 0.85, 0.6, 0.35)]
+        spots, size = [(x, top, 0, 1), *beside], 1.5 if text.startswith("$") else 1
+        self.labels.append(Label(role, text, spots[role != "target" :], size, names_line=True))
+
+    def _arches(self, role: str, name: str, shape: Shape | None, top: float, way: int) -> None:
+        """A shape, with its name over or under the bar of its widest interval in view."""
+        self.marks.append(posts(role, shape, top))
+        start, end = self.view.ranges[0]
+        seen = [(max(a, start), min(b, end)) for a, b in ends(shape) if a <= end and b >= start]
+        if seen:
+            a, b = max(seen, key=lambda piece: piece[1] - piece[0])
+            fits = way > 0 or b - a > (end - start) / 12
+            spots = [(a + (b - a) * share, top, 0, way) for share in (0.5, 0.25, 0.75)] * fits
+            sides = [(x, top * at, lean, -1) for at in (1, 0.6) for x, lean in ((b, 1), (a, -1))]
+            spots += [(x, y, way * lean, dy) for x, y, lean, dy in sides] * fits + sides
+            self.labels.append(Label(role, name, spots, 1.5, names_line=True))
+
+    @property
+    def _lean(self) -> int:
+        """The side of the target that a learned threshold is on, unless that is to be a secret."""
+        target, learned = self.scene.target, self.learned
+        rays = isinstance(target, Ray) and isinstance(learned, Ray) and "target" in self.layers
+        return -1 if rays and ends(learned) < ends(target) else 1
+
+    def draw_target(self) -> None:
+        if isinstance(target := self.scene.target, Ray):
+            self.post("target", "$c$", target.lo[0], C_TOP, -self._lean)
+        else:
+            self._arches("target", "$R$", target, C_TOP, 1)
+
+    def draw_hypothesis(self) -> None:
+        if isinstance(self.learned, Ray):
+            self.post(self.learned_role, "$h$", self.learned.lo[0], H_TOP, self._lean)
+        else:
+            self._arches(self.learned_role, "$R'$", self.learned, H_TOP + 0.04, -1)
 
     def shade(self, role: str, stretches: Stretches, which: int = 0) -> None:
         """The area under a curve. Point masses have no area, so they get a low band instead."""
@@ -151,12 +192,13 @@ class LineStage(Stage):
         self.marks.append(segment("edge", edge, FOOT, edge, 0))
 
     def draw_error(self) -> None:
-        target, learned = self.scene.target, self.run.hypothesis
+        target, learned = self.scene.target, self.learned
         self.shade("false negative", self.less(target, learned), which=-1)
         self.shade("false positive", self.less(learned, target), which=-1)
 
     def draw_runs(self) -> None:
-        xs = (x for shape in self.other_runs for piece in ends(shape) for x in piece)
+        shapes = (shape for shape in self.other_runs if not isinstance(shape, Predictor))
+        xs = (x for shape in shapes for piece in ends(shape) for x in piece)
         paths = [np.array([[x, x], [0, 1.0]]) for x in xs if np.isfinite(x)]
         self.marks.append(Line("other runs", paths))
 

@@ -3,20 +3,23 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import ClassVar
 
 import numpy as np
 
 from pac_model import Run, Scene
 from pac_model.arrays import Floats
+from pac_model.concepts import class_of
 from pac_model.guarantee import guarantee
-from pac_model.shapes import Box, Shape
+from pac_model.shapes import Box, Ray, Shape
+from pac_model.shapes.convex import Convex
+from pac_model.shapes.predictor import Predictor, Sketch
 from pac_model.theory.strips import Strip
 
 from .. import density
 from ..marks import Axis, Dots, Figure, Label, Mark, Samples, Spot, corners, marker_scale
-from ..text import number, percent, place, plural, share, verdict
+from ..text import number, percent, place, plural, run_verdict, share
 
 CROWD = 3000  # above this many, samples go under the regions
 #: The layers that have nothing to say before the first sample.
@@ -46,7 +49,7 @@ LAYER_NAMES = {
 class Stage(ABC):
     """A class's picture of one run. A `draw_` method for each layer adds its marks and labels."""
 
-    target_name, hypothesis_name = "R", "R′"
+    target_name = "R"
     #: What one piece of a target is called, if it can have several.
     piece_name = ""
     #: What a screen reader calls each of the target's numbers.
@@ -67,7 +70,8 @@ class Stage(ABC):
         self.run, self.scene, self.other_runs = run, run.scene, other_runs
         self.view = self.view_of(self.scene)
         self._proved = guarantee(self.scene).by_strips
-        self.layers = self.scene.layers if run.size else self.scene.layers - LEARNED
+        self.layers = self.scene.layers - (frozenset() if run.size and run.known else LEARNED)
+        self.learned_role = "stale" if run.stale else "hypothesis"
         self.marks: list[Mark] = []
         self.labels: list[Label] = []
 
@@ -90,14 +94,18 @@ class Stage(ABC):
         """Where the handles of a shape are drawn."""
         return points
 
-    @classmethod
-    def rings(cls, shape: Shape) -> list[Floats]:
-        """Around the part of the plane that stands for a shape."""
-        return shape.outline()
+    @cached_property
+    def learned(self) -> Shape | None:
+        """The hypothesis, as a shape that has an outline."""
+        shape, span = self.run.hypothesis, self.scene.view or self.scene.domain
+        return shape.sketch(span) if isinstance(shape, Predictor) else shape
 
-    @classmethod
     @abstractmethod
-    def guess(cls, shape: Shape, *, revealed: bool) -> tuple[Mark, Label]:
+    def rings(self, shape: Shape | None) -> list[Floats]:
+        """Around the part of the plane that stands for a shape."""
+
+    @abstractmethod
+    def guess(self, shape: Shape, *, revealed: bool) -> tuple[list[Mark], list[Label]]:
         """A student's guess at the target."""
 
     @abstractmethod
@@ -163,9 +171,12 @@ class Stage(ABC):
 
     def draw_test(self) -> None:
         points, wrong = self.run.test
+        if not len(wrong):  # they are yet to come from the user's learner
+            return
         plane = np.array(self.on_plane(points))
         self.marks += [Dots("test right", plane[:, ~wrong]), Dots("test wrong", plane[:, wrong])]
-        text = f"{percent(wrong.mean())} wrong; exact error {percent(self.run.error)}"
+        kind = "exact" if self.run.exact else "estimated"
+        text = f"{percent(wrong.mean())} wrong; {kind} error {percent(self.run.error)}"
         self.labels.append(Label("test wrong", text, corners(self.view, 1), floats=True))
 
     def strip_label(self, index: int, spots: Sequence[Spot]) -> Label:
@@ -176,18 +187,37 @@ class Stage(ABC):
             role, state = "strip" if self._proved else "strip muted", ""
         return Label(role, name + state, spots, 1.1, short=name, breaks=role == "strip empty")
 
-    def strips(self) -> list[tuple[int, Strip, Box]]:
-        found = [(index, strip) for index, strip in enumerate(self.run.strips) if strip.box]
+    def strips(self) -> list[tuple[int, Strip, Shape]]:
+        found = [(index, strip) for index, strip in enumerate(self.run.strips) if strip.region]
         if found and self._swept:
             *found, (index, last) = found[: self._swept[0] + 1]
-            found.append((index, last.swept(self._swept[1], self.scene.mixture)))
-        return [(index, strip, strip.box) for index, strip in found if strip.box]
+            room = self.scene.rooms[index][1]
+            found.append((index, last.swept(room, self._swept[1], self.scene.mixture)))
+        return [(index, strip, strip.region) for index, strip in found if strip.region]
+
+    def strips_in(self, near: Box) -> list[int]:
+        """Those that a small box meets."""
+        corners = np.c_[near.outline()[0], near.centre]
+        return [
+            index
+            for index, _, region in self.strips()
+            if (
+                self.extent(region).meet(near)
+                if isinstance(region, Box)
+                else region.contains(corners).any()
+            )
+        ]
+
+    def strip_share(self, index: int) -> float:
+        """A strip's thickness, as a share of the domain's."""
+        (side, room), edge = self.scene.rooms[index], self.run.strips[index].edge or 0
+        return (side.sign * edge - side.span(room)[0]) / self.scene.domain.size[side.axis]
 
     def counter_spots(self) -> list[Spot]:
         return corners(self.view, 0) + corners(self.view, 1)
 
     def _count_up(self) -> None:
-        proof, strips = self.scene.concept_class.strip_proof, self.strips()
+        proof, strips = self.scene.hypothesis_class.strip_proof, self.strips()
         if proof and strips:
             (index, strip, _), part = strips[-1], f"/{proof.split}" * (proof.split > 1)
             digits = 2 - math.floor(math.log10(self.scene.epsilon / proof.split))
@@ -206,18 +236,26 @@ class Stage(ABC):
         run, scene, shown = self.run, self.scene, []
 
         def where(shape: Shape | None) -> str:
-            if shape is None:
-                return "empty"
-            keys = place(scene.concept_class.write(shape), scene.domain, 4).values()
-            pieces = (np.atleast_2d(numbers).tolist() for numbers in keys)
+            if shape is None or isinstance(shape, Predictor | Sketch):
+                return "empty" if shape is None else "as a predictor says"
+            keys = place(class_of(shape).write(shape), scene.domain, 4)
+            if isinstance(shape, Convex):
+                return "with " + " and ".join(f"{k} {v}"[:200] for k, v in keys.items()).replace(
+                    "'", ""
+                )
+            pieces = (np.atleast_2d(numbers).tolist() for numbers in keys.values())
             return "at " + " by ".join(" and ".join(map(" to ".join, each)) for each in pieces)
 
+        names = (
+            "c" if isinstance(scene.target, Ray) else "R",
+            "h" if isinstance(run.hypothesis, Ray) else "R′",
+        )
         for layer, words in (
             ("samples", f"{run.size:,} samples, {run.positives:,} of them positive"),
-            ("target", f"the target {self.target_name} {where(scene.target)}"),
-            ("hypothesis", f"the learned {self.hypothesis_name} {where(run.hypothesis)}"),
-            ("strips", f"{run.strips_hit[0]} of {run.strips_hit[1]} {self.strip_noun}s hit"),
-            ("error", f"error {verdict(run.error, scene.epsilon)} = {number(scene.epsilon)}"),
+            ("target", f"the target {names[0]} {where(scene.target)}"),
+            ("hypothesis", f"the learned {names[1]} {where(run.hypothesis)}"),
+            ("strips", f"{run.strips_hit[0]} of {plural(run.strips_hit[1], self.strip_noun)} hit"),
+            ("error", f"error {run_verdict(run)} = {number(scene.epsilon)}"),
         ):
             if layer in self.layers and (run.strips or layer != "strips"):
                 shown.append(words)

@@ -25,7 +25,7 @@ from pac_model.limits import MAX_TEXT
 from ...export import write
 from ...export.options import FILMS, SUFFIXES, Options, length
 from ...figures import FIGURES
-from ...figures.stages import stage_of
+from ...figures.stages import stage_for
 from ...figures.theme import THEME_NAMES
 from ...workspace.following import keep_inputs
 from ...workspace.sheet import Sheet
@@ -114,7 +114,7 @@ class ExportDialog(QDialog):
 
     def _layer_boxes(self) -> dict[str, QCheckBox]:
         extra = {"test": "Test points", "chain": "Every link"}
-        names = stage_of(self._opened.concept).layer_names | extra
+        names = stage_for(self._opened).layer_names | extra
         # What the last export changed is changed again, if it was of this scene.
         same = self._settings.get("export/scene", "") == self._scene_name
         chosen: dict[str, Any] = self._settings.get("export/layers", {}) if same else {}

@@ -65,14 +65,14 @@ def choose_file(parent: QWidget, title: str, kinds: str, start: Path, *, save: b
     return chosen
 
 
-def ask(parent: QWidget, question: str, *answers: str) -> str:
-    """The first answer is the default, and the last is what Esc gives."""
+def ask(parent: QWidget, question: str, *answers: str, default: int = 0) -> str:
+    """The last answer is what Esc gives."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "PAC Lab", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     role = QMessageBox.ButtonRole
     roles = [role.AcceptRole, *[role.DestructiveRole] * (len(answers) - 2), role.RejectRole]
     made = list(map(box.addButton, answers, roles))
-    box.setDefaultButton(made[0])
+    box.setDefaultButton(made[default])
     box.setEscapeButton(made[-1])
     box.exec()
     answer = box.clickedButton().text() if box.clickedButton() else answers[-1]

@@ -26,7 +26,10 @@ class TableDialog(QDialog):
         super().__init__(parent)
         small.transient(self, f"Import {name}")
         self._table, self._read, self._dims, self._take = table, read, like.domain.dims, take
-        self._on_line = like.concept if self._dims == 1 else "threshold"
+        self._concept, self._on_line = (
+            like.concept,
+            like.concept if self._dims == 1 else "threshold",
+        )
         self._columns: Columns | None = None
         self.across = named(QComboBox(), "Column for the x axis")
         self.up = named(QComboBox(), "Column for the y axis")
@@ -121,7 +124,7 @@ class TableDialog(QDialog):
     def accept(self) -> None:
         assert self._columns
         try:
-            scene = tables.scene_of_rows(self._columns.values, self._columns.names, self._on_line)
+            scene = tables.scene_of_rows(self._columns.values, self._columns.names, self._concept)
         except InputError as error:
             self._found(None, str(error))
             return

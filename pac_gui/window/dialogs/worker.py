@@ -1,12 +1,16 @@
 """A second process for exports, so that the window never waits for matplotlib."""
 
+import contextlib
 import multiprocessing
+import os
+import signal
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from pac_model import Scene
 from pac_model.limits import InputError
 
 from ...export import jobs
@@ -25,7 +29,7 @@ class Worker(QObject):
         self._pool: ProcessPoolExecutor | None = None
         self._shared: Any = None
         self._job: tuple[Future[Any], Done] | None = None
-        self._number = 0
+        self._number, self._risky = 0, False
         self._timer = QTimer(self, interval=30)
         self._timer.timeout.connect(self._poll)
 
@@ -35,9 +39,10 @@ class Worker(QObject):
 
     def submit(self, done: Done, job: Callable[..., Any], *arguments: Any) -> None:
         self.cancel()
+        self._risky = any(isinstance(each, Scene) and each.own for each in arguments)
         if not self._pool:
             context = multiprocessing.get_context("spawn")  # a fork would copy Qt's state
-            self._shared = context.RawArray("d", 2)
+            self._shared = context.RawArray("d", 3)
             self._pool = ProcessPoolExecutor(1, context, jobs.start, (self._shared,))
         self._number += 1
         try:
@@ -50,9 +55,18 @@ class Worker(QObject):
     def cancel(self) -> None:
         if self._job:
             self._shared[1] = self._number
-            self._job[0].cancel()
+            if not self._job[0].cancel() and self._risky:
+                self._kill()
         self._job = None
         self._timer.stop()
+
+    def _kill(self) -> None:
+        """A user's learner may never look to see that it has been cancelled."""
+        if self._pool and (pid := int(self._shared[2])):
+            with contextlib.suppress(OSError):
+                os.kill(pid, signal.SIGTERM)
+            self._pool.shutdown(wait=False, cancel_futures=True)
+            self._pool = None
 
     def _poll(self) -> None:
         assert self._job

@@ -17,7 +17,7 @@ from pac_model.files.scene_file import typed_text
 
 from ...lessons.lesson import Lesson
 from ...sources import built_in, open_source
-from ...workspace import following, modes
+from ...workspace import following, modes, own_learner
 from ...workspace.book import Book
 from ...workspace.on_disk import OnDisk
 from ...workspace.sheet import Sheet
@@ -83,9 +83,29 @@ class Files(QObject):
         if path := self._choose("Import data", f"Tables ({_TABLES});;All (*)"):
             self.import_table(path)
 
+    def ask_for_learner(self) -> None:
+        if path := self._choose("Open a learner, and run it", "Python (*.py)"):
+            self._session.taking(own_learner.open_file)(path)
+
+    def new_learner(self) -> None:
+        start, space = self.suggestion("my learner", ".py"), self._session.workspace
+        if path := small.choose_file(
+            self._parent, "New learner", "Python (*.py)", start, save=True
+        ):
+            with self.telling():
+                following.keep_inputs(space, path)
+                write_bytes(path, own_learner.template(space.scene).encode())
+                self._session.taking(own_learner.open_file)(path)
+                self._session.told.emit(f"Edit {path} in any editor. Each save runs it again.")
+
     def open(self, path: Path) -> None:
         if path.suffix.lower() in tables.SUFFIXES:
             self.import_table(path)
+            return
+        if path.suffix.lower() == ".py":
+            question = f"Run “{path.name}” as a learner? It can do anything that you can."
+            if small.ask(self._parent, question, "Run it", "Cancel", default=-1) == "Run it":
+                self._session.taking(own_learner.open_file)(path)
             return
         with self.telling():
             file = OnDisk.now(path)
@@ -171,6 +191,10 @@ class Files(QObject):
             self._session.apply(lambda space: space.with_document(saved, key))
             self.remember(path)
             self.recovery.write()
+            if isinstance(saved, Sheet) and saved.uses_own:
+                self._session.told.emit(
+                    f"Saved with the learner “{saved.scene.learner}”. A scene holds no code."
+                )
             return True
         return False
 

@@ -3,9 +3,6 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QWidget
 
-from pac_model.concepts import CLASSES
-from pac_model.densities.presets import presets
-
 from ...live.lettering import font
 from ...workspace import editing, guidance
 from ...workspace.state import Workspace
@@ -13,16 +10,15 @@ from ...workspace.tools import parts
 from ..session import Session
 from ..widgets import Elided, NumberField, button, holding, menu_button, named, row, text
 from .chance import ChanceControl
+from .picker import ClassPicker
 
 
 class TopBar(QFrame):
-    ALWAYS_SHOWN = 2  # other classes get a button once they are opened
-
     def __init__(self, actions: dict[str, QAction], lists: dict[str, QMenu]) -> None:
         super().__init__()
         self.setObjectName("topbar")
         self.setProperty("panel", True)
-        self._classes = {name: button(actions[name]) for name in CLASSES}
+        self.picker = ClassPicker(actions)
         menus = (menu_button(name, lists[name]) for name in ("Scenes", "Lessons"))
         views = button(actions["learner's view"]), button(actions["test"])
         self._lesson = (
@@ -30,15 +26,12 @@ class TopBar(QFrame):
             button(actions["edit"], "Edit lesson"),
         )
         outputs = *self._lesson, button(actions["export"], "Export…"), button(actions["present"])
-        layout = row(
-            row(*self._classes.values(), spacing=2), 18, *menus, 18, *views, None, *outputs
-        )
+        layout = row(self.picker, 18, *menus, 18, *views, None, *outputs)
         layout.setContentsMargins(12, 4, 12, 8)
         self.setLayout(layout)
 
     def follow(self, space: Workspace) -> None:
-        for name in CLASSES[self.ALWAYS_SHOWN :]:
-            self._classes[name].setVisible(name in space.sheets)
+        self.picker.follow(space)
         for each in self._lesson:
             each.setVisible(bool(space.book))
 
@@ -101,7 +94,7 @@ class QuickBar(QFrame):
         scene = space.scene
         self.epsilon.follow(scene)
         self.delta.follow(scene)
-        names = list(presets(scene.domain))
+        names = list(scene.presets)
         if names != [self.density.itemText(index) for index in range(self.density.count())]:
             self.density.clear()
             self.density.addItems(names)

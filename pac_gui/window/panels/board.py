@@ -45,7 +45,7 @@ class ChartView(FigureView):
             self.fade()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.name == "runs" and self.frame and (many := self._session.background.many):
+        if self.name == "runs" and self.frame and (many := self._session.results.many):
             error = self.data_at(event.position())[0]
             self._session.apply(lambda space: playback.open_bar(space, many, error))
 

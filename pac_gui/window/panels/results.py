@@ -9,8 +9,8 @@ from pac_model.guarantee import guarantee
 from pac_model.limits import TIE
 
 from ...figures.charts import runs_sentence
-from ...figures.stages import stage_of
-from ...figures.text import share, verdict
+from ...figures.stages import stage_for, stage_of
+from ...figures.text import run_verdict, share
 from ...figures.theme import Theme
 from ...lessons.numbers import Facts
 from ...live.lettering import font
@@ -23,31 +23,37 @@ from .board import ChartView
 
 def _details(facts: Facts) -> str:
     run, scene = facts.run, facts.run.scene
-    stage = stage_of(scene.concept)
+    stage, name = stage_for(scene), stage_of(scene.concept).target_name
     if not run.size:
-        return (
-            f"The learner will guess {stage.target_name} from them.\nIts error will be shown here."
-        )
+        return f"The learner will guess {name} from them.\nIts error will be shown here."
+    if not run.known:
+        return ""
     lines = [f"Mistakes on the sample: {run.mistakes:,} of {run.size:,}."]
-    concept = scene.concept_class  # every learner is consistent wherever it can be
+    concept = scene.hypothesis_class  # every learner is consistent wherever it can be
     unfit = f"No hypothesis with k = {concept.k} fits" if concept.k else f"No {concept.noun} fits"
-    if scene.shifted:
-        lines[0] = f"{unfit}: {run.mistakes:,} of {run.size:,} wrong." if run.mistakes else lines[0]
+    misled = run.mistakes and not scene.own
+    if not run.exact:
+        low, high = map(share, run.error_interval)
+        lines.append(f"An estimate: {low} to {high}, at 95%.")
+    elif scene.shifted:
+        lines[0] = f"{unfit}: {run.mistakes:,} of {run.size:,} wrong." if misled else lines[0]
         lines.append(f"Error under the training density: {share(run.training_error)}.")
-    elif run.mistakes:
+    elif misled:
         lines.append(f"{unfit} the sample.")
     elif run.false_positive > TIE and run.false_negative > TIE:
         lines.append(f"False −: {share(run.false_negative)}; false +: {share(run.false_positive)}.")
     elif guarantee(scene).by_strips:
         hit, strips = run.strips_hit
-        lines.append(f"{stage.strip_noun.title()}s hit: {hit} of {strips}.")
+        lines.append(
+            f"{stage.strip_noun.title()}{'s' * (len(run.strips) > 1)} hit: {hit} of {strips}."
+        )
     return "\n".join(lines)
 
 
 class Results(QWidget):
     def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
         super().__init__()
-        self._background, self._verdict_colour = session.background, ""
+        self._session, self._verdict_colour = session, ""
         self.verdict, self.details = readout(bold=True), readout(2)
         self.verdict.setFont(font(25))
         self.verdict.setFixedHeight(33)
@@ -80,12 +86,15 @@ class Results(QWidget):
 
     def follow(self, space: Workspace, facts: Facts) -> None:
         run = facts.run
+        waiting = "no hypothesis" if self._session.own.problem else "learning…"
         self.start.setVisible(not run.size)
         self.verdict.setVisible(bool(run.size))
-        self.verdict.setText(f"error {verdict(run.error, run.scene.epsilon)}")
+        self.verdict.setText(f"error {run_verdict(run)}" if run.known else waiting)
         self.details.setText(_details(facts))
         self.folds["error"].set_title(f"This run (no. {run.scene.run:,})")
-        colour = Theme(space.theme)["error" if run.failed else "hit"]
+        colour = Theme(space.theme)[
+            "axis" if run.stale or not run.known else "error" if run.failed else "hit"
+        ]
         if colour != self._verdict_colour:
             self._verdict_colour, palette = colour, self.verdict.palette()
             palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
@@ -95,11 +104,14 @@ class Results(QWidget):
         self.follow_many(space, facts)
 
     def follow_many(self, space: Workspace, facts: Facts) -> None:
-        background, many, failure = self._background, facts.many, facts.failure
+        many, failure, no_many, no_failure = self._session.results
+        for name, refusal in (("runs", no_many), ("failure", no_failure)):
+            if refusal:  # no update is coming, so the last chart would only mislead
+                self.charts[name].show_figure(None)
         if self.folds["runs"].is_open:
             count, m = (many.runs, many.scene.m) if many else (space.runs, facts.run.scene.m)
             title = f"{count:,} runs at m = {m:,}" + "…" * (count < space.runs)
-            said = runs_sentence(many).replace(". ", ".\n") if many else "Updating…"
+            said = runs_sentence(many).replace(". ", ".\n") if many else no_many or "Updating…"
             if not facts.run.size:
                 title, said = "Many runs", f"The errors of {space.runs:,} runs will pile up here."
             self.folds["runs"].set_title(title)
@@ -109,6 +121,6 @@ class Results(QWidget):
             self.folds["runs"].set_title("Many runs")
         if self.folds["failure"].is_open:
             estimate = f" From {failure.runs:,} runs." if failure and not failure.exact else ""
-            waiting = background.no_failure.capitalize() or "Updating…"
+            waiting = no_failure.capitalize() or "Updating…"
             self.needed.setText(failure.sentence() + estimate if failure else waiting)
             self.charts["failure"].follow(space, facts)

@@ -4,9 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QIcon
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QScrollArea, QToolButton, QWidget
 
-from pac_model.densities.presets import presets
 from pac_model.guarantee import guarantee
 from pac_model.limits import MAX_COUNT
 from pac_model.scene import DEFAULT_LAYERS, Scene
@@ -20,11 +19,11 @@ from ...live.thumbnail import THUMBNAIL, thumbnail
 from ...workspace import editing
 from ...workspace.state import Workspace
 from ..session import Session
-from ..widgets import Fold, NumberField, button, column, holding, named, row, text, wide
+from ..widgets import Fold, NumberField, button, column, holding, row, text, wide
 from .chance import ChanceControl
+from .learners import Learners
 
 WIDTH = 244
-LEARNER_NAMES = {"tightest": "Tightest fit", "loosest": "Loosest fit"}
 
 
 class Sidebar(QScrollArea):
@@ -39,12 +38,7 @@ class Sidebar(QScrollArea):
         self.formula.setAccessibleName("The bound's formula")
         self.density_heading = text("Density", bold=True)
         self.thumbnails = [self._thumbnail_button() for _ in range(6)]
-        self.learner = named(QComboBox(), "Learner")
-        self.learner.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.learner.activated.connect(lambda: session.edit(learner=self.learner.currentData()))
-        self.k = NumberField("The most pieces, k", session.setter("k"), whole=True)
-        self._k_name = text()
-        self._k_row = holding(row(self._k_name, None, self.k))
+        self.learners = Learners(session, actions)
         self.target = [
             NumberField("", partial(self._type_target, *divmod(index, 2))) for index in range(4)
         ]
@@ -78,7 +72,7 @@ class Sidebar(QScrollArea):
             button(actions["import"], "Data…"),
         )
         more = column(*(self._check(n) for n in LAYER_NAMES if n not in DEFAULT_LAYERS), spacing=0)
-        for field in (*self.noise.values(), self.k):
+        for field in self.noise.values():
             field.setFixedWidth(62)
         place = button(actions["place"], "Place by hand")
         clear = button(actions["unplace"], "Clear")
@@ -94,7 +88,7 @@ class Sidebar(QScrollArea):
             *(row(self.formula, None, self.bound, spacing=2), self.reason, 6),
             *(self.density_heading, grid, row(*map(wide, tools), spacing=4), 6),
             *(text("Target", bold=True), target, 6),
-            *(row(text("Learner", bold=True), self.learner), self._k_row, 6),
+            *(self.learners, 6),
             *(text("Show", bold=True), column(*map(self._check, DEFAULT_LAYERS), spacing=0)),
             Fold(actions["layers panel"], "More layers", holding(more)),
             Fold(actions["assumptions"], "Break an assumption", holding(broken)),
@@ -143,20 +137,19 @@ class Sidebar(QScrollArea):
         scene, concept, self._theme = space.scene, space.scene.concept_class, Theme(space.theme)
         self.epsilon.follow(scene)
         self.delta.follow(scene)
-        self._show_bound(scene)
-        densities = scene.domain, scene.density, scene.test_density, space.density_field
+        self._show_bound(space.shown)
+        densities = (
+            scene.concept,
+            scene.domain,
+            scene.density,
+            scene.test_density,
+            space.density_field,
+        )
         if self._is_new("density", densities):
             self._show_density(space)
         self._show_target(space)
-        if self._is_new("class", scene.concept):
-            self.learner.clear()
-            for name in (learner.name for learner in concept.learners):
-                self.learner.addItem(LEARNER_NAMES.get(name, name.title()), name)
-            self._boxes["hole"].setVisible(concept.holed)
-            self._k_row.setVisible(concept.k is not None)
-            self._k_name.setText(f"Most {stage_of(scene.concept).piece_name}s, k")
-        self.learner.setCurrentIndex(self.learner.findData(scene.learner))
-        self.k.show_value(concept.k or 0)
+        self._boxes["hole"].setVisible(concept.holed)
+        self.learners.follow(space)
         for name, field in self.noise.items():
             field.show_value(getattr(scene, f"noise_{name}"))
 
@@ -166,6 +159,7 @@ class Sidebar(QScrollArea):
         for index, (caption, dash) in enumerate(zip(self._captions, self._dashes, strict=True)):
             own = rows[index] if index < len(rows) else editing.FieldRow("", "", 0, [])
             caption.setText(own.caption)
+            dash.setText("to" * own.is_range)
             fields = self.target[2 * index : 2 * index + 2]
             for field, value in zip(fields, own.values, strict=False):
                 field.show_value(value, space.scene.domain.size[own.key == "y"])
@@ -192,8 +186,8 @@ class Sidebar(QScrollArea):
 
     def _show_density(self, space: Workspace) -> None:
         scene = space.scene
-        if self._is_new("thumbnails", scene.domain):
-            ready, ratio = presets(scene.domain), self.devicePixelRatioF()
+        if self._is_new("thumbnails", (scene.domain, scene.concept)):
+            ready, ratio = scene.presets, self.devicePixelRatioF()
             for thumb, (name, parts) in zip(self.thumbnails, ready.items(), strict=True):
                 thumb.setText(name)
                 thumb.setAccessibleName(f"{name} density")

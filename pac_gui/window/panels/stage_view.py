@@ -11,7 +11,7 @@ from pac_model.arrays import Point
 from pac_model.shapes import Box
 
 from ...figures.marks import Figure
-from ...figures.stages import stage_of
+from ...figures.stages import stage_for
 from ...figures.stages.stage import Stage
 from ...figures.theme import Theme
 from ...live.view import FigureView
@@ -46,9 +46,9 @@ class StageView(FigureView):
         """Returns what is shown, without the handles."""
         tool, marks, labels = tool_of(space), [*figure.marks], [*figure.labels]
         if space.guessing:
-            stage = stage_of(space.scene.concept)
-            mark, label = stage.guess(space.guessing.guess, revealed=not space.hiding)
-            marks, labels = [*marks, mark], [*labels, label]
+            stage = stage_for(space.scene)(self._session.run)
+            more, names = stage.guess(space.guessing.guess, revealed=not space.hiding)
+            marks, labels = marks + more, labels + names
         figure = replace(figure, marks=marks, labels=labels + tool.labels(space))
         # On a slide, the target shows its handles only under the pointer.
         quiet = self._session.contents.words and space.tool == "target" and not space.guessing
@@ -70,14 +70,13 @@ class StageView(FigureView):
             return None
         return tool_of(space).hold(space, self.data_at(event.position()), self._lens)
 
-    def _strips_at(self, point: Point) -> tuple[Stage, list[tuple[int, Box]]]:
+    def _strips_at(self, point: Point) -> tuple[Stage, list[int]]:
         """The strips under the pointer, counting a thin one as a few pixels wide."""
         run, slack = self._session.run, np.divide(self._lens.reach, 4)
-        stage = stage_of(run.scene.concept)(run)
+        stage = stage_for(run.scene)(run)
         near = Box.of(*zip(point - slack, point + slack, strict=True))
         live = "strips" in run.scene.layers and self._session.workspace.tool == "target"
-        strips = stage.strips() if live else []
-        return stage, [(n, box) for n, _, box in strips if stage.extent(box).meet(near)]
+        return stage, stage.strips_in(near) if live else []
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.frame:
@@ -94,7 +93,7 @@ class StageView(FigureView):
             return
         hold, (stage, strips) = self._hold_at(event), self._strips_at(point)
         self.viewport().setCursor(CURSORS[hold.cursor if hold else ""])
-        tip = "\n".join(stage.strip_hint(index) for index, _ in strips)
+        tip = "\n".join(map(stage.strip_hint, strips))
         QToolTip.showText(event.globalPosition().toPoint(), tip, self)
         if isinstance(tool_of(session.workspace), PaintTool):
             session.set(pen=point)
@@ -112,14 +111,14 @@ class StageView(FigureView):
             self.mousePressEvent(event)
             return
         point = self.data_at(event.position())
-        strips = self._strips_at(point)[1]
+        stage, strips = self._strips_at(point)
         if scene.view or not strips:
             session.apply(lambda space: space.looking(view=None))
             return
-        index, box = strips[0]
-        axis = scene.concept_class.sides[index].axis
-        factor = min(max(6 * box.size[axis] / scene.domain.size[axis], 1e-3), 0.5)
-        session.apply(lambda space: editing.zoom(space, factor, box.clamp(point)))
+        factor = min(max(6 * stage.strip_share(strips[0]), 1e-3), 0.5)
+        region = stage.run.strips[strips[0]].region
+        around = region.clamp(point) if isinstance(region, Box) else point
+        session.apply(lambda space: editing.zoom(space, factor, around))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         session, notches = self._session, event.angleDelta().y() / 120

@@ -87,7 +87,7 @@ class Transport(QFrame):
         self.setLayout(layout)
 
     def follow(self, space: Workspace) -> None:
-        scene = space.scene
+        scene = space.shown
         self.m.show_value(scene.m)
         self.timeline.follow(scene)
         self._play.setIconText("❚❚" if space.playing else "▶")

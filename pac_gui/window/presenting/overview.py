@@ -87,9 +87,9 @@ class Overview(QListWidget):
         key = space.book.lesson, place, space.theme
         if not (shown.book and (shown.book.lesson, shown.book.place, shown.theme) == key):
             preview.show_place(space, place)
-        elif not preview.session.background.busy:
+        elif not preview.session.busy:
             preview.session.show()
-            if not preview.session.background.busy:
+            if not preview.session.busy:
                 self.item(self._waiting.pop(0)).setIcon(
                     self._icon(preview.grab(), Theme(space.theme))
                 )

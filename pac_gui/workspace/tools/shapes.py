@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from pac_model.arrays import Point
 from pac_model.limits import InputError
 from pac_model.shapes import Shape
 
 from ...figures.marks import Dots, Mark
-from ...figures.stages import stage_of
+from ...figures.stages import stage_for, stage_of
 from ..state import Hold, Workspace
 from .tool import Lens, Tool, hold_shape, nudged
 
@@ -28,7 +30,8 @@ def _put_piece(space: Workspace, old: Shape, new: Shape, piece: int, gesture: ob
     """The piece that has changed is selected, wherever it now comes in the order."""
     if new.pieces > 1:
         known = {old.handles(each).tobytes() for each in range(old.pieces)}
-        piece = next((n for n in range(new.pieces) if new.handles(n).tobytes() not in known), piece)
+        changed = [n for n in range(new.pieces) if new.handles(n).tobytes() not in known]
+        piece = changed[0] if len(changed) == 1 else piece
     return _put(space if space.selected == piece else space.replace(selected=piece), new, gesture)
 
 
@@ -55,8 +58,9 @@ class ShapeTool(Tool):
             return f"The learner knows neither D nor {stage.target_name}: only this.", buttons
         if not scene.m:
             return f"Press Space to draw samples. Drag {stage.target_name} at any time.", buttons
-        zoom = f"Scroll or double-click to zoom in on the {stage.strip_noun}s."
-        zoom = zoom if scene.concept_class.sides else "Scroll to zoom."
+        strips = stage_for(scene).strip_noun + "s" * (len(scene.rooms) > 1)
+        zoom = f"Scroll or double-click to zoom in on the {strips}."
+        zoom = zoom if scene.rooms else "Scroll to zoom."
         return f"Drag {stage.target_name}. {zoom}", buttons
 
     def marks(self, space: Workspace) -> list[Mark]:
@@ -64,8 +68,11 @@ class ShapeTool(Tool):
             return []
         stage, role = stage_of(space.scene.concept), "grip" if space.guessing else "handle"
         chosen = space.selected % shape.pieces if shape.pieces > 1 and stage.piece_name else None
-        roles = (f"chosen {role}" if piece == chosen else role for piece in range(shape.pieces))
-        return [Dots(own, stage.on_handles(shape.handles(n))) for n, own in enumerate(roles)]
+        rest = [shape.handles(piece) for piece in range(shape.pieces) if piece != chosen]
+        marks: list[Mark] = [Dots(role, stage.on_handles(np.hstack(rest)))]
+        if chosen is not None:
+            marks.append(Dots(f"chosen {role}", stage.on_handles(shape.handles(chosen))))
+        return marks
 
     def hold(self, space: Workspace, point: Point, lens: Lens) -> Hold | None:
         shape = held_shape(space)
@@ -90,5 +97,7 @@ class ShapeTool(Tool):
     def remove(self, space: Workspace) -> Workspace:
         shape = held_shape(space)
         if not (shape and (fewer := shape.without_piece(space.selected % shape.pieces))):
-            raise InputError(f"at least one {stage_of(space.scene.concept).piece_name} must stay")
+            raise InputError(
+                f"the shape cannot lose another {stage_of(space.scene.concept).piece_name}"
+            )
         return _put(space, fewer).replace(hold=None)

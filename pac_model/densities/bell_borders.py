@@ -1,0 +1,62 @@
+"""The mass of a Gaussian inside a border: a sum of wedges, each from the mean to a piece of it."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from scipy.special import owens_t
+
+from ..arrays import Floats
+from ..shapes.regions import Arcs, cross, dot
+
+REACH = 9.0  # standard deviations beyond which no mass is left in a float
+LONGEST = 2.5  # standard deviations of arc that one set of nodes integrates to 1e-13
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(10)
+#: Takes offsets from the mean to where the Gaussian is the standard one.
+Whiten = Callable[[Floats], Floats]
+
+
+def wedges(start: Floats, end: Floats) -> Floats:
+    """The signed standard mass of each triangle with the origin: an angle, less Owen's T."""
+    step = end - start
+    length = np.maximum(np.hypot(*step), 1e-300)
+    height = cross(start, step) / length
+    apart = np.maximum(np.abs(height), 1e-100)
+    slopes = np.array([dot(start, step), dot(end, step)]) / length / apart
+    masses = np.arctan(slopes) / math.tau - owens_t(apart, slopes)
+    return np.asarray(np.sign(height) * (masses[1] - masses[0]))
+
+
+def arc_wedges(arcs: Arcs, whiten: Whiten) -> Floats:
+    """For arcs whose centres are offsets from the mean.
+
+    An arc is halved until it is short enough to integrate, or so far out that its chord will do.
+    """
+    total, owner = np.zeros(len(arcs.sweeps)), np.arange(len(arcs.sweeps))
+    while len(owner):
+        middle = arcs.spokes_at(0.5)
+        start, end = whiten(arcs.centres + arcs.spokes), whiten(arcs.at(1.0))
+        gentle = np.abs(arcs.sweeps) <= 1.2
+        apex = whiten(arcs.centres + middle / np.cos(np.where(gentle, arcs.sweeps, 0) / 2))
+        length = np.hypot(*(apex - start)) + np.hypot(*(end - apex))
+        far = gentle & (np.minimum(np.hypot(*start), np.hypot(*end)) - length > REACH)
+        short = gentle & ~far & ((length <= LONGEST) | (np.abs(arcs.sweeps) < 1e-15))
+        found = np.zeros(len(owner))
+        if far.any():
+            found[far] = wedges(start[:, far], end[:, far])
+        found[short] = _integrated(arcs.take(np.flatnonzero(short)), whiten)
+        total += np.bincount(owner, found, len(total))
+        rest = np.flatnonzero(~(far | short))
+        own, owner = arcs.take(rest), np.tile(owner.take(rest), 2)
+        spokes = np.hstack([own.spokes, middle.take(rest, axis=1)])
+        arcs = Arcs(np.tile(own.centres, 2), spokes, np.tile(own.sweeps / 2, 2))
+    return total
+
+
+def _integrated(arcs: Arcs, whiten: Whiten) -> Floats:
+    """Of (1 − e^(−ρ²/2)) dθ / 2π, which is smooth even through the mean."""
+    spokes = arcs.spokes_at((_NODES[:, None] + 1) / 2)
+    at, speed = whiten(arcs.centres[:, None] + spokes), whiten(np.array([-spokes[1], spokes[0]]))
+    squares = np.maximum(dot(at, at), 1e-300)
+    terms = -np.expm1(-squares / 2) / squares * cross(at, speed) * _WEIGHTS[:, None]
+    return np.asarray(terms.cumsum(axis=0)[-1] * arcs.sweeps / (2 * math.tau))  # in a fixed order

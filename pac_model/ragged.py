@@ -1,0 +1,76 @@
+"""Lists of different lengths, end to end in one array. `owner` says whose each entry is."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Flags, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """The samples of several runs: points (dims, n) and labels, and how many each run has."""
+
+    points: Floats
+    labels: Flags
+    sizes: Ints
+
+    @staticmethod
+    def of_one(points: Floats, labels: Flags) -> "Samples":
+        return Samples(points, labels, np.array([len(labels)]))
+
+    @staticmethod
+    def first(points: Floats, labels: Flags, sizes: list[int]) -> "Samples":
+        """For each size in turn, that many of each run's points (dims, runs, m) and labels."""
+        some = [points[..., :size].reshape(len(points), -1) for size in sizes]
+        seen = [labels[:, :size].ravel() for size in sizes]
+        return Samples(np.hstack(some), np.concatenate(seen), np.repeat(sizes, len(labels)))
+
+    @property
+    def count(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def owner(self) -> Ints:
+        return np.arange(self.count).repeat(self.sizes)
+
+    def labelled(self, label: bool) -> tuple[Floats, Ints]:
+        """The points that have this label, and their owners."""
+        at = np.flatnonzero(self.labels == label)
+        return self.points.take(at, axis=1), self.owner.take(at)
+
+
+def firsts(owner: Ints) -> Ints:
+    """Where each owner's entries start."""
+    return np.flatnonzero(np.append(bool(len(owner)), owner[1:] != owner[:-1]))
+
+
+def following(owner: Ints) -> Ints:
+    """The next entry of the same owner, wrapping round."""
+    after, starts = np.arange(1, len(owner) + 1), firsts(owner)
+    after[np.append(starts[1:], len(owner))[: len(starts)] - 1] = starts
+    return after
+
+
+def ramps(counts: Ints) -> tuple[Ints, Ints]:
+    """For so many entries each: the owner of each entry, and its place among that owner's."""
+    owner = np.arange(len(counts)).repeat(counts)
+    return owner, np.arange(len(owner)) - (counts.cumsum() - counts).take(owner)
+
+
+def order(values: Floats, owner: Ints) -> Ints:
+    """What sorts each owner's entries by value."""
+    by_value = values.argsort()
+    if not len(owner) or owner[0] == owner[-1]:
+        return by_value
+    # A stable sort of small integers takes one pass.
+    narrow = owner.astype(np.uint16) if owner[-1] < 1 << 16 else owner
+    return by_value.take(narrow.take(by_value).argsort(kind="stable"))
+
+
+def least(values: Floats, owner: Ints, starts: Ints) -> Ints:
+    """Where each owner's least value first is."""
+    lowest = np.minimum.reduceat(values, starts).repeat(np.diff(starts, append=len(values)))
+    found = np.flatnonzero(values == lowest)
+    return found.take(firsts(owner.take(found)))

@@ -1,0 +1,80 @@
+"""What discs, half-planes and polygons share, one at a time and many at once."""
+
+from __future__ import annotations
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..arrays import Floats
+from .box import Box, meet
+from .regions import Regions
+from .shape import Measure, Shape
+
+ULPS = 4
+
+
+@dataclass(frozen=True)
+class Convex(Shape):
+    """It holds a point that is within its `slack` of it, so that rounding loses no edge."""
+
+    domain: Box = field(kw_only=True, compare=False, repr=False)
+
+    @property
+    def slack(self) -> Floats:
+        """For each axis, a few units in the last place of the domain's largest coordinate."""
+        return np.array([[ULPS * math.ulp(max(map(abs, ends)))] for ends in self.domain.ranges])
+
+    def masses(self, density: Measure, boxes: Floats) -> Floats:
+        found = self.share(density, Regions.of_boxes(meet(boxes, self.domain.array))).copy()
+        at, masses = density.atoms
+        held = self.contains(at)
+        at, masses = at.compress(held, axis=1), masses.compress(held)
+        step = max(1, 200_000 // max(len(masses), 1))
+        for start in range(0, len(found) * bool(len(masses)), step):
+            lo, hi = boxes[:, :, start : start + step, None]
+            inside = ((lo <= at[:, None]) & (at[:, None] <= hi)).all(axis=0)
+            found[start : start + step] += (inside * masses).sum(axis=1)
+        return found
+
+    @abstractmethod
+    def outline_in(self, box: Box) -> list[Floats]:
+        """The ring round the part of it in a box, true to well under a pixel at that scale."""
+
+    def outline(self) -> list[Floats]:
+        return self.outline_in(self.domain)
+
+
+def ring(regions: Regions) -> list[Floats]:
+    return [regions.corners] * bool(regions.corners.size)
+
+
+class Many:
+    """The hypotheses of many runs as arrays, which spares making a shape of each."""
+
+    domain: Box
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def shape(self, index: int) -> Shape | None: ...
+
+    @abstractmethod
+    def regions(self) -> Regions:
+        """Within the domain."""
+
+    @abstractmethod
+    def head(self, count: int) -> Many:
+        """The first few, sharing no memory with the rest."""
+
+    def __iter__(self) -> Iterator[Shape | None]:
+        return map(self.shape, range(len(self)))
+
+    def domains(self, real: Sequence[bool] | np.ndarray) -> Regions:
+        """The whole domain for each that is not empty."""
+        at = np.flatnonzero(real)
+        return Regions(np.tile(self.domain.outline()[0], len(at)), at.repeat(4), len(self))

@@ -1,0 +1,111 @@
+"""Closed half-planes."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Point
+from .box import Box
+from .convex import Convex, Many, ring
+from .regions import Regions, dot
+from .shape import Handle, Room, rounded
+
+GRIPS = (0.2, 0.8)  # along the line's way through the domain
+
+
+@dataclass(frozen=True)
+class HalfPlane(Convex):
+    """Where normal · (x, y) ≥ offset."""
+
+    normal: Point
+    offset: float
+
+    def heights(self, points: Floats) -> Floats:
+        return np.asarray(self.normal[0] * points[0] + self.normal[1] * points[1] - self.offset)
+
+    def contains(self, points: Floats) -> Flags:
+        return self.heights(points) >= -float(np.abs(self.normal) @ self.slack[:, 0])
+
+    def cut(self, regions: Regions) -> Regions:
+        return regions.where(self.heights(regions.corners))
+
+    def outline_in(self, box: Box) -> list[Floats]:
+        return ring(self.cut(Regions.of_boxes(box.array)))
+
+    def line_in(self, box: Box) -> Floats | None:
+        """The two ends of its edge in a box, with the half-plane to the left of the way between."""
+        corners = box.outline()[0]
+        heights = self.heights(corners)
+        kept = heights > 0 if heights.min() == 0 else heights >= 0
+        if kept.all() or not kept.any():
+            return None
+        ends = []
+        for leaving in (True, False):
+            (a,) = np.flatnonzero((kept == leaving) & (np.roll(kept, -1) != leaving))[:1]
+            share = heights[a] / (heights[a] - heights[(a + 1) % 4])
+            ends.append(corners[:, a] + share * (corners[:, (a + 1) % 4] - corners[:, a]))
+        return np.array(ends).T
+
+    def handles(self, piece: int = 0) -> Floats:
+        """Two points of its edge. Each turns the edge about the other."""
+        ends = self.line_in(self.domain)
+        if ends is None:
+            return np.empty((2, 0))
+        return np.asarray(ends[:, :1] + np.diff(ends) * GRIPS)
+
+    def handle_at(self, point: Point, reach: Point) -> Handle | None:
+        for index, grip in enumerate(self.handles().T):
+            if math.hypot(*((grip - point) / reach)) <= 1.2:
+                return Handle(index, (1, 1), point)
+        near = math.hypot(*np.multiply(self.normal, reach))
+        return Handle(0, (0, 0)) if self.heights(np.array(point)) >= -near else None
+
+    def dragged(self, handle: Handle, by: Point, room: Room, spans: Point) -> HalfPlane:
+        normal, grips = np.array(self.normal), self.handles()
+        offset = self.offset + float(normal @ by)
+        if any(handle.ends) and grips.size:
+            held, pivot = grips.T[handle.piece], grips.T[1 - handle.piece]
+            x, y = (held + by - pivot) * (1 if handle.piece else -1)
+            if not handle.at:  # a key turns it about its middle: left and up are anticlockwise
+                turn, pivot = 3 * (by[1] / spans[1] - by[0] / spans[0]), grips.mean(axis=1)
+                way = complex(*(np.diff(grips)[:, 0] / spans)) * complex(
+                    math.cos(turn), math.sin(turn)
+                )
+                x, y = way.real * spans[0], way.imag * spans[1]
+            if x or y:
+                normal = np.array(
+                    [float(f"{each:.5g}") for each in np.divide((-y, x), math.hypot(x, y))]
+                )
+                offset = float(normal @ pivot)
+        # Its edge stays in the domain, where it can be taken hold of again.
+        levels = normal @ Box.of(*room.ranges).outline()[0]
+        margin = min(float(np.abs(normal) @ spans), float(np.ptp(levels))) / 500
+        offset = rounded(min(max(offset, levels.min() + margin), levels.max() - margin), margin, 2)
+        return replace(self, normal=tuple(normal.tolist()), offset=float(offset))
+
+
+@dataclass(frozen=True, eq=False)
+class HalfPlanes(Many):
+    """An infinite offset stands for the empty set."""
+
+    normals: Floats
+    offsets: Floats
+    domain: Box
+
+    def __len__(self) -> int:
+        return len(self.offsets)
+
+    def shape(self, index: int) -> HalfPlane | None:
+        normal, offset = tuple(self.normals[:, index].tolist()), float(self.offsets[index])
+        return HalfPlane(normal, offset, domain=self.domain) if offset < math.inf else None
+
+    def regions(self) -> Regions:
+        whole = self.domains(self.offsets < math.inf)
+        heights = dot(self.normals.take(whole.owner, axis=1), whole.corners)
+        return whole.where(heights - self.offsets.take(whole.owner))
+
+    def head(self, count: int) -> HalfPlanes:
+        return HalfPlanes(self.normals[:, :count].copy(), self.offsets[:count].copy(), self.domain)

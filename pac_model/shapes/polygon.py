@@ -1,0 +1,174 @@
+"""Closed convex polygons, and the hulls of many sets of points at once."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from .. import ragged
+from ..arrays import Flags, Floats, Ints, Point, frozen
+from .box import Box
+from .convex import Convex, Many, ring
+from .regions import Regions
+from .shape import Handle, Room, tidy
+
+MOST_VERTICES = 100
+AT_ONCE = 1 << 15  # edges times points, so that a test stays in the processor's cache
+
+
+def hulls(points: Floats, owner: Ints, count: int) -> Regions:
+    """Each starts at its leftmost corner, and has none that lies between two others."""
+    x, y = points.take(ragged.order(points[0], owner), axis=1)
+    same = (x[1:] == x[:-1]) & (owner[1:] == owner[:-1])
+    if same.any():
+        x, y = points.take(np.lexsort((points[1], points[0], owner)), axis=1)
+        distinct = np.append(True, ~same | (y[1:] != y[:-1]))
+        x, y, owner = x[distinct], y[distinct], owner[distinct]
+    starts = ragged.firsts(owner)
+    sizes = np.diff(starts, append=len(x))
+    first, last = starts.repeat(sizes), (starts + sizes - 1).repeat(sizes)
+    x0, y0 = x.take(first), y.take(first)
+    side = (x.take(last) - x0) * (y - y0) - (y.take(last) - y0) * (x - x0)
+    index = np.arange(len(x))
+    ends = (index == first) | (index == last)
+    lower = _chain(x, y, np.flatnonzero(ends | (side < 0)), ends)
+    upper = _chain(x, y, np.flatnonzero(ends | (side > 0))[::-1], ends)
+    both = np.append(lower, upper[~ends.take(upper)])
+    both = both.take(owner.take(both).argsort(kind="stable"))
+    return Regions(np.array([x.take(both), y.take(both)]), owner.take(both), count)
+
+
+def _chain(x: Floats, y: Floats, path: Ints, ends: Flags) -> Ints:
+    """Drops every point at which the path does not turn left, until there is none."""
+    while len(path) > 2:
+        dx, dy, kept = np.diff(x.take(path)), np.diff(y.take(path)), ends.take(path)
+        kept[1:-1] |= dx[:-1] * dy[1:] > dy[:-1] * dx[1:]
+        if kept.all():
+            break
+        path = path.compress(kept)
+    return path
+
+
+@dataclass(frozen=True)
+class Polygon(Convex):
+    """Its vertices run anticlockwise. With one or two, it is a point or a segment."""
+
+    vertices: tuple[Point, ...]
+
+    @staticmethod
+    def around(points: Floats, domain: Box) -> Polygon:
+        """The hull of one point or more, of shape (2, n)."""
+        corners = hulls(points, np.zeros(points.shape[1], dtype=np.int64), 1).corners
+        return Polygon(tuple(map(tuple, corners.T.tolist())), domain=domain)
+
+    @cached_property
+    def corners(self) -> Floats:
+        return frozen(np.array(self.vertices).T.copy())
+
+    @cached_property
+    def _steps(self) -> Floats:
+        return np.asarray(np.roll(self.corners, -1, axis=1) - self.corners)
+
+    def contains(self, points: Floats) -> Flags:
+        slack, corners = self.slack, self.corners
+        near = Box(
+            tuple(corners.min(axis=1) - slack[:, 0]), tuple(corners.max(axis=1) + slack[:, 0])
+        )
+        inside = near.contains(points)
+        at, (dx, dy), (x0, y0) = np.flatnonzero(inside), self._steps[..., None], corners[..., None]
+        least, step = -(np.abs(dx) * slack[1] + np.abs(dy) * slack[0]), AT_ONCE // len(dx) + 1
+        for start in range(0, len(at), step):
+            x, y = points.take(some := at[start : start + step], axis=1)
+            inside[some] = (dx * (y - y0) - dy * (x - x0) >= least).all(axis=0)
+        return inside
+
+    def regions(self, domain: Box) -> Regions:
+        owner = np.zeros(len(self.vertices), dtype=np.int64)
+        return Regions(self.corners, owner, 1).within(domain.array)
+
+    def cut(self, regions: Regions) -> Regions:
+        if len(self.vertices) < 3:  # it has no area
+            return regions.where(np.full(len(regions.owner), -1.0))
+        for (x0, y0), (dx, dy) in zip(self.vertices, self._steps.T.tolist(), strict=True):
+            x, y = regions.corners
+            regions = regions.where(dx * (y - y0) - dy * (x - x0))
+        return regions
+
+    def outline_in(self, box: Box) -> list[Floats]:
+        return ring(self.regions(box))
+
+    @property
+    def pieces(self) -> int:
+        return len(self.vertices)
+
+    def handles(self, piece: int) -> Floats:
+        return self.corners[:, piece : piece + 1]
+
+    def handle_at(self, point: Point, reach: Point) -> Handle | None:
+        gaps = np.hypot(*((self.corners.T - point) / reach).T)
+        if gaps.min() <= 1:
+            return Handle(int(gaps.argmin()), (1, 1), point)
+        around = (
+            np.array(point)[:, None]
+            + np.array([[0, 1, -1, 0, 0], [0, 0, 0, 1, -1]]) * np.c_[list(reach)]
+        )
+        return Handle(int(gaps.argmin()), (0, 0)) if self.contains(around).any() else None
+
+    def _with(self, corners: Floats) -> Polygon | None:
+        """None if they would make no target."""
+        made = Polygon.around(corners, self.domain)
+        return made if 3 <= made.pieces <= MOST_VERTICES else None
+
+    def dragged(self, handle: Handle, by: Point, room: Room, spans: Point) -> Polygon:
+        """A vertex that is dragged inside the others is no longer one."""
+        within, corners = Box.of(*room.ranges), self.corners.copy()
+        if any(handle.ends):
+            corners[:, handle.piece] = within.clamp(tidy(corners[:, handle.piece] + by, spans))
+            return self._with(corners) or self
+        bounds = Box(tuple(corners.min(axis=1).tolist()), tuple(corners.max(axis=1).tolist()))
+        shift = np.subtract(bounds.moved(tidy(by, spans), room).lo, bounds.lo)
+        moved = [within.clamp(tidy(each, within.size, 12)) for each in corners.T + shift]
+        return self._with(np.array(moved).T) or self
+
+    def with_piece(self, room: Room) -> Polygon | None:
+        """The new vertex stands a little outside the longest edge that has room for one."""
+        spans = Box.of(*room.ranges).size
+        for edge in np.hypot(*(self._steps / np.c_[list(spans)])).argsort()[::-1]:
+            (dx, dy), middle = (
+                self._steps[:, edge],
+                self.corners[:, edge] + self._steps[:, edge] / 2,
+            )
+            out = np.array([dy * spans[0] / spans[1], -dx * spans[1] / spans[0]])
+            for share in (0.15, 0.05, 0.01):
+                new = self.domain.clamp(tidy(middle + share * out, spans))
+                made = self._with(np.c_[self.corners, new])
+                if made and made.pieces > self.pieces:
+                    return made
+        return None
+
+    def without_piece(self, piece: int) -> Polygon | None:
+        return self._with(np.delete(self.corners, piece, axis=1))
+
+
+@dataclass(frozen=True, eq=False)
+class Polygons(Many):
+    hulls: Regions
+    domain: Box
+
+    def __len__(self) -> int:
+        return self.hulls.count
+
+    def shape(self, index: int) -> Polygon | None:
+        start, end = np.searchsorted(self.hulls.owner, [index, index + 1])
+        vertices = tuple(map(tuple, self.hulls.corners[:, start:end].T.tolist()))
+        return Polygon(vertices, domain=self.domain) if vertices else None
+
+    def regions(self) -> Regions:
+        return self.hulls  # the hull of some samples lies in the domain
+
+    def head(self, count: int) -> Polygons:
+        corners, owner = self.hulls.corners, self.hulls.owner
+        kept = owner < count
+        return replace(self, hulls=Regions(corners[:, kept], owner[kept], min(count, len(self))))

@@ -1,0 +1,74 @@
+"""Each class's many runs, beside the script that a student would write with the best library."""
+
+import numpy as np
+import shapely
+from sklearn.svm import SVC
+
+from pac_model import load, trials
+
+from .timing import comb, mark, median, ms
+
+
+def discs(scene, runs):
+    x, y = np.random.default_rng(0).random((2, runs, scene.m))
+    squares, most = (x - 0.5) ** 2 + (y - 0.5) ** 2, scene.target.radius**2
+    return np.pi * (most - (squares * (squares <= most)).max(axis=1))
+
+
+def one_interval(scene, runs):
+    x, ((a, b),) = np.random.default_rng(0).random((runs, scene.m)), scene.target.ranges
+    away = 10.0 * ((x < a) | (x > b))
+    return b - a - np.maximum((x - away).max(axis=1) - (x + away).min(axis=1), 0)
+
+
+def intervals(scene, runs):
+    """It takes each stretch of positives as it is, and never joins two."""
+    x = np.sort(np.random.default_rng(0).random((runs, scene.m)))
+    ends = np.ravel(scene.target.ranges)
+    positive = np.searchsorted(ends, x) & 1
+    return np.diff(ends)[::2].sum() - (np.diff(x) * (positive[:, 1:] & positive[:, :-1])).sum(
+        axis=1
+    )
+
+
+def half_planes(scene, runs):
+    """It estimates each error from 2,000 fresh points."""
+    rng, (normal, offset) = np.random.default_rng(0), (scene.target.normal, scene.target.offset)
+    fresh, found = rng.random((2000, 2)), []
+    for points in rng.random((runs, scene.m, 2)):
+        machine = SVC(kernel="linear", C=1e4).fit(points, points @ normal >= offset)
+        said = fresh @ machine.coef_[0] + machine.intercept_ >= 0
+        found.append((said != (fresh @ normal >= offset)).mean())
+    return np.array(found)
+
+
+def hulls(scene, runs):
+    target = shapely.Polygon(scene.target.vertices)
+    points = np.random.default_rng(0).random((runs, scene.m, 2))
+    shapely.prepare(target)
+    inside = shapely.contains_xy(target, points[..., 0], points[..., 1])
+    paths = shapely.linestrings(points[inside], indices=np.nonzero(inside)[0])
+    return target.area - shapely.area(shapely.convex_hull(paths))
+
+
+def against_scripts():
+    "Many runs of each class, at m = 100 on the uniform density"
+    yield "class", "runs", "PAC Lab", "script", "ratio", "target", "met"
+    for name, scene, script in (
+        ("half-plane, against SVC", load("halfplane"), half_planes),
+        ("polygon, against shapely", load("convex"), hulls),
+        ("disc", load("disc"), discs),
+        ("one interval", comb(1), one_interval),
+        ("3 intervals", comb(3), intervals),
+    ):
+        scene = scene.replace(m=100, density=())
+        for runs in (1000, 100_000)[: 1 + (script is not half_planes)]:
+            means = trials(scene, runs).errors.mean(), script(scene, runs).mean()
+            assert abs(means[0] / means[1] - 1) < 0.15
+            repeats = 3 if runs > 1000 or script is half_planes else 21
+            ours, theirs = (
+                median(lambda f=f, s=scene, n=runs: f(s, n), repeats) for f in (trials, script)
+            )
+            ratio, wanted = theirs / ours, runs == 1000
+            met = ("2×", mark(ratio >= 2)) if wanted else ("", "")
+            yield name, f"{runs:,}", ms(ours), ms(theirs), f"{ratio:.1f}×", *met
