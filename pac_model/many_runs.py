@@ -156,10 +156,11 @@ def trials(
     """The exact errors of runs 0 to `runs` − 1, by the scene's learner or by your own."""
     check_count("runs", runs, least=1)
     chosen, sieve, pieces = scene.learner_for(learner), Sieve(scene, BLOCK), []
-    size = min(8192, max(64, 10**8 // (scene.m + 1)), -(-runs // 2)) if chosen.batched else 50
-    work = blocks(runs, size)
+    shared = chosen.batched and not (chosen.from_extremes and runs * scene.m < 2 * BLOCK)
+    size = min(8192, max(64, 10**8 // (scene.m + 1)), -(-runs // (1 + shared)))
+    work = blocks(runs, size if chosen.batched else 50)
     jobs = (_block(sieve, chosen, some) for some in work)
-    for done, found in enumerate(in_threads(jobs, chosen.batched), 1):
+    for done, found in enumerate(in_threads(jobs, shared), 1):
         pieces += found
         if progress:
             progress(done / len(work))

@@ -20,6 +20,16 @@ def test_the_library_page():
     assert not result.failed
 
 
+def test_the_learners_on_their_page(cli, tmp_path):
+    page = (ROOT / "docs" / "own-learner.md").read_text(encoding="utf-8")
+    perceptron, neighbour = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    for source, scene in ((perceptron, "halfplane"), (neighbour, "disc"), (neighbour, "intervals")):
+        (path := tmp_path / "mine.py").write_text(source, encoding="utf-8")
+        found = cli("run", scene, "-m", 200, "--learner", path, "--json")
+        assert (found["mistakes"], found["exact"]) == (0, source is perceptron)
+        assert 0 < found["error"] < 0.1
+
+
 def test_the_files_page(tmp_path):
     page = "".join(
         (ROOT / "docs" / n).read_text(encoding="utf-8") for n in ("files.md", "lessons.md")

@@ -65,7 +65,7 @@ def save(scene: Scene, path: str | Path) -> None:
 
 
 def typed_text(path: Path) -> str:
-    """The scene that a class starts with."""
+    """The text that is there, if it looks like a scene or a lesson."""
     with contextlib.suppress(InputError, OSError):
         text = decode(read_bytes(path)) if path.is_file() else ""
         if re.search(r"concept\W{0,9}=|\[\[\W{0,9}step", text, re.IGNORECASE):

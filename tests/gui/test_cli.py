@@ -24,7 +24,7 @@ def rows(path):
 def test_scenes(cli):
     listed = cli("scenes", "--json")
     assert listed["scenes"]["typical-person"] == "The typical person"
-    assert len(listed["lessons"]) == 4
+    assert listed["lessons"]["lesson-2-rectangle"] == "Learning a rectangle"
     assert "lesson-1-threshold" in cli("scenes")
 
 

@@ -1,5 +1,6 @@
 """Lesson files, their Markdown, and the layout of a slide."""
 
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -216,7 +217,8 @@ def test_a_saved_copy_is_short_and_names_no_other_file(tmp_path, name):
     text = lesson_file.dumps(built_in(name))
     assert read(text, tmp_path) == built_in(name)
     assert "scene =" not in text and "\\\\" not in text
-    assert text.count("concept =") <= 2
+    concepts = [click.scene.concept for slide in built_in(name).slides for click in slide.clicks]
+    assert text.count("concept =") == len(list(itertools.groupby(concepts)))
 
 
 def test_a_handout_has_a_page_a_slide_or_a_click(cli, tmp_path):

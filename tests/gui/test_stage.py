@@ -257,7 +257,7 @@ def test_adding_joining_and_removing_intervals(open_window):
     press(window, "Del")
     press(window, "Del", "Del")
     assert window.scene.target.ranges == ((0.25, 0.6),)
-    assert "At least one interval" in window.banner.message.text()
+    assert "cannot lose another interval" in window.banner.message.text()
 
 
 @pytest.mark.parametrize("name", CLASSES)

@@ -89,7 +89,8 @@ def test_nothing_gives_the_target_away_until_it_is_revealed(open_window, concept
     assert not QApplication.activeModalWidget()
 
     start = window.space.guessing.guess.handles(0)[-1, 0]
-    Pointer(window.stage).drag((0.5, 0.5), (0.55, 0.55))
+    x, y = target.centre if concept == "disc" else (0.5, 0.5)
+    Pointer(window.stage).drag((x, y), (x + 0.05, y + 0.05))
     assert window.scene.target == target
     assert window.space.guessing.guess.handles(0)[-1, 0] == pytest.approx(start + 0.05)
     press(window, "V")
