@@ -1,6 +1,9 @@
 """Whatever a user may open: a scene, a lesson, a built-in, or a figure that carries its scene."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pac_model.files import scene_file
 from pac_model.files.disk import about, read_bytes
@@ -8,7 +11,9 @@ from pac_model.scene import Scene
 from pac_model.toml_table import TomlTable
 
 from .export import embed
-from .lessons import lesson, lesson_file
+
+if TYPE_CHECKING:
+    from .lessons import lesson
 
 
 def open_source(source: str | Path) -> Scene | lesson.Lesson:
@@ -27,7 +32,11 @@ def built_in(name: str) -> Scene | lesson.Lesson:
 
 def read(text: str, folder: Path) -> Scene | lesson.Lesson:
     keys = TomlTable.parse(text)
-    return lesson_file.from_toml(keys, folder) if "step" in keys else scene_file.from_toml(keys)
+    if "step" not in keys:
+        return scene_file.from_toml(keys)
+    from .lessons import lesson_file  # only now, to spare the commands that take scenes
+
+    return lesson_file.from_toml(keys, folder)
 
 
 def is_figure(source: str | Path) -> bool:

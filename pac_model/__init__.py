@@ -14,11 +14,15 @@ if TYPE_CHECKING:
     from .sample_sizes import bound
     from .scene import Scene
     from .shapes import Box
+    from .shattering import shatter
+    from .sweeps import sweep
 
 __version__ = "0.1.0"
+_HOMES: tuple[str, ...]
 _HOMES = "sample_sizes", "densities", "files.scene_file", "many_runs", "failure_curve", "run"
+_HOMES += "sweeps", "shattering"
 __all__ = ["Box", "Cells", "Gaussian", "InputError", "Points", "Run", "Scene", "Uniform"]
-__all__ += ["bound", "curve", "dumps", "load", "loads", "save", "trials"]
+__all__ += ["bound", "curve", "dumps", "load", "loads", "save", "shatter", "sweep", "trials"]
 
 
 def __getattr__(name: str) -> Any:

@@ -18,4 +18,6 @@ def random_target(scene: Scene, rng: np.random.Generator) -> Scene:
     points = scene.mixture.place(rng.random((scene.domain.dims, 400)))
     target = scene.concept_class.random_target(scene.target, points, scene.domain, rng)
     seed = int(rng.integers(10**6))
-    return scene.replace(target=target, hole=None, view=None, placed=(), m=0, seed=seed)
+    return scene.replace(
+        target=target, hole=None, view=None, placed=(), labelling="", m=0, seed=seed
+    )

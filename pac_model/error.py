@@ -106,6 +106,21 @@ def errors(scene: Scene, hypotheses: Hypotheses) -> Floats:
     return np.asarray(split_errors(scene, hypotheses).sum(axis=0), dtype=float)
 
 
+def target_risk(scene: Scene) -> float:
+    """The chance that a fresh label is flipped."""
+    inside = mass(scene.truth, scene.test_mixture) if scene.noisy else 0
+    return scene.noise_positive * inside + scene.noise_negative * (1 - inside)
+
+
+def risks(scene: Scene, split: Floats) -> Floats:
+    """The chance of disagreeing with a fresh label, flips and all, from rows of split errors."""
+    missed, claimed = (
+        (1 - 2 * scene.noise_positive) * split[0],
+        (1 - 2 * scene.noise_negative) * split[1],
+    )
+    return np.asarray(np.clip(target_risk(scene) + missed + claimed, 0, 1))
+
+
 def is_estimate(scene: Scene, hypothesis: Shape | None) -> bool:
     return isinstance(hypothesis, Predictor) and scene.test_mixture.is_smooth_anywhere
 

@@ -1,5 +1,6 @@
 """The chance of failure against m: exact where a formula is known, else estimated from runs."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from .arrays import Flags, Floats, Ints
 from .concepts.learner import Hypotheses, Learner, OwnLearner
 from .error import errors, fails
-from .guarantee import chain, guarantee, horizon
+from .guarantee import Guarantee, chain, charted_bound, guarantee, horizon
 from .limits import MAX_COUNT, InputError, check_count
 from .many_runs import fit_each, interval
 from .run import Run
@@ -19,7 +20,7 @@ from .shapes import Box
 from .shapes.predictor import Predictor
 from .work import Progress, Steps, blocks, in_threads
 
-DEFAULT_RUNS, COSTLY_RUNS, PREDICTORS_RUNS = 10_000, 400, 100
+DEFAULT_RUNS, COSTLY_RUNS, SLOW_RUNS = 10_000, 400, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Curve:
     """`runs` is 0 for an exact curve. `links` holds the proof's chain for m = 0, 1, 2, …"""
 
     scene: Scene
-    learner: Learner
+    promise: Guarantee
     m: Ints
     failure: Floats
     runs: int
@@ -59,7 +60,7 @@ class Curve:
         return low[back], high[back]
 
     def sentence(self) -> str:
-        needed, promise = self.needed, guarantee(self.scene, self.learner)
+        needed, promise = self.needed, self.promise
         if needed and self.needed_at_worst:  # an estimate's noise can carry it past what is proved
             needed = min(needed, self.needed_at_worst)
         if needed is None:
@@ -74,7 +75,7 @@ class Curve:
             if needed is None:
                 return f"Still above δ at m = {last}. {promise.reason}"
             return f"Within δ from about m = {needed:,} to {last}. {promise.reason}"
-        source = "by the proof" if promise.by_strips else "for any consistent learner"
+        source = "for any consistent learner" if promise.kind == "consistent" else "by the proof"
         return f"Samples needed: {', '.join(found)}, {promise.sample_size:,} {source}."
 
     def summary(self) -> dict[str, Any]:
@@ -93,7 +94,7 @@ class Curve:
 def _checkpoints(scene: Scene, last: int) -> Ints:
     """The m at which a costly learner is fitted."""
     ms = last * np.linspace(0, 1, 31) ** 1.5
-    if guarantee(scene).sample_size and not scene.hypothesis_class.strip_proof:
+    if guarantee(scene).kind == "consistent" and last >= (charted_bound(scene) or math.inf):
         # A bound by the VC dimension lies far past where the chance of failure falls.
         near = 1.05 ** np.arange(np.log(last / 16) / np.log(1.05))
         ms = np.concatenate([[0], near, last / 2.0 ** np.arange(5)])
@@ -114,14 +115,15 @@ class _Plan:
         if last > MAX_COUNT:
             raise InputError(f"the bound is past the limit of {MAX_COUNT:,} samples; raise epsilon")
         quick = learner.from_extremes
-        predicts = _predicts(scene, learner, last)
-        usual = DEFAULT_RUNS if quick else PREDICTORS_RUNS if predicts else COSTLY_RUNS
+        searches = learner.most < MAX_COUNT and bool(scene.noisy or scene.misfit)
+        slow = searches or _predicts(scene, learner, last)
+        usual = DEFAULT_RUNS if quick else SLOW_RUNS if slow else COSTLY_RUNS
         runs = usual if runs is None else runs
         check_count("runs", runs, least=1)
         self.links = chain(scene, 0, last, learner)
         self.ms = np.arange(last + 1) if quick else _checkpoints(scene, last)
-        self.ms = np.union1d(self.ms[::3], [last]) if predicts else self.ms
-        size = 40 if learner.batched else 2 if predicts else 10
+        self.ms = np.union1d(self.ms[::3], [last]) if slow else self.ms
+        size = 40 if learner.batched else 2 if slow else 10
         size = min(250 if sliced else 5000, -(-runs // 2)) if quick else size
         self.blocks = blocks(runs, size) if self.links["exact"] is None else []
         sieve = Sieve(scene, SMALL_BLOCK if sliced else BLOCK)
@@ -146,10 +148,11 @@ class _Plan:
         return self._done / len(self.blocks)
 
     def curve(self) -> Curve:
+        promise = guarantee(self.scene, self.learner)
         if (exact := self.links["exact"]) is not None:
-            return Curve(self.scene, self.learner, self.ms, exact, 0, self.links)
+            return Curve(self.scene, promise, self.ms, exact, 0, self.links)
         runs = self.blocks[self._done - 1].stop
-        return Curve(self.scene, self.learner, self.ms, self._failures / runs, runs, self.links)
+        return Curve(self.scene, promise, self.ms, self._failures / runs, runs, self.links)
 
 
 def curve(

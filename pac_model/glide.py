@@ -56,6 +56,8 @@ def between(start: Scene, end: Scene, share: float) -> Scene:
     if start.view != end.view:
         view = _box(start.view or end.domain, end.view or end.domain, share)
         changes["view"] = view.meet(end.domain)
+    if start.placed != end.placed and end.labelling and len(start.placed) == len(end.placed):
+        changes["placed"] = list(map(end.domain.clamp, _mix(start.placed, end.placed, share)))
     light = all(len(scene.mixture.atoms[1]) <= MOST_ATOMS for scene in (start, end))
     if start.density != end.density and light and not (start.from_table or end.from_table):
         changes["density"] = _parts(start.density, end.density, share)

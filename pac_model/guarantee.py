@@ -2,24 +2,25 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
 from .arrays import Floats
 from .concepts.learner import Learner, Problem
-from .limits import MAX_COUNT
 from .scene import Scene
-from .theory.bounds import Formula
+from .theory.bounds import Formula, VcProof
 from .theory.strips import missed
 
 LINKS = ("exact", "strip_missed", "worst_case", "union", "exponential")
 UNBOUNDED_REACH = 200
+_gap_size = lru_cache(maxsize=8)(VcProof.gap_size)
 
 
 @dataclass(frozen=True)
 class Guarantee:
-    kind: Literal["lecture", "noisy", "consistent", "none"]
+    kind: Literal["lecture", "noisy", "consistent", "fewest", "none"]
     reason: str
     sample_size: int | None = None
     formula: Formula | None = None
@@ -27,6 +28,11 @@ class Guarantee:
     @property
     def by_strips(self) -> bool:
         return self.kind in ("lecture", "noisy")
+
+
+def _wanted_gap(scene: Scene) -> float:
+    """Fewest mistakes cost at most two gaps of risk, and an error of ε costs ε(1 − 2η) or more."""
+    return scene.epsilon * (1 - 2 * max(scene.noise_positive, scene.noise_negative)) / 2
 
 
 def _why_none(scene: Scene, learner: Learner) -> str:
@@ -44,6 +50,10 @@ def _why_none(scene: Scene, learner: Learner) -> str:
         )
     if scene.misfit or not scene.noisy:
         return scene.misfit
+    if learner.minimises:
+        if max(flips.values()) >= 0.5:
+            return "a label must flip with a chance under 1/2."
+        return "" if _wanted_gap(scene) > 1e-140 else "it is too large to write down."
     if not scene.hypothesis_class.strip_proof:
         return "the bound for any consistent learner needs true labels."
     if any(flips[label] for label in learner.lasting_flips):
@@ -58,6 +68,10 @@ def guarantee(scene: Scene, learner: Learner | None = None) -> Guarantee:
     learner, concept = learner or scene.chosen_learner, scene.hypothesis_class
     if why := _why_none(scene, learner):
         return Guarantee("none", f"No bound: {why}")
+    if learner.minimises and scene.noisy:
+        assert concept.vc_proof
+        size = _gap_size(concept.vc_proof, scene.delta, _wanted_gap(scene))
+        return Guarantee("fewest", "Fewest mistakes survives flips, by the VC dimension.", size)
     proof = concept.proof if learner.cover else concept.vc_proof
     assert proof
     chances = max(scene.visible_epsilon, 1e-305), scene.delta
@@ -71,28 +85,45 @@ def guarantee(scene: Scene, learner: Learner | None = None) -> Guarantee:
     return Guarantee("lecture", "The lecture's bound holds for every density.", *found)
 
 
+def gap_bound(scene: Scene, learner: Learner | None = None) -> float | None:
+    """With chance 1 − δ, no hypothesis of H has its risk and empirical risk further apart."""
+    proof, own = scene.hypothesis_class.vc_proof, learner not in (None, scene.chosen_learner)
+    if own or scene.own or scene.placed or scene.shifted or not (proof and scene.m):
+        return None
+    return proof.gap(scene.delta, scene.m)
+
+
+def charted_bound(scene: Scene) -> int | None:
+    """The scene's sample size, if it can be played to and is not far too loose to chart."""
+    promise = guarantee(scene)
+    near = promise.kind != "fewest" and (promise.sample_size or math.inf) <= scene.most_m
+    return promise.sample_size if near else None
+
+
 def _unbounded_size(scene: Scene) -> int | None:
     """What stands in for a sample size that does not hold, or that cannot be reached."""
     proof = scene.concept_class.strip_proof
     charted = scene.concept_class.charted_to_strips and not scene.hypotheses
+    charted = charted and not scene.chosen_learner.minimises
     return proof.sample_size(scene.epsilon, scene.delta) if proof and charted else None
 
 
 def horizon(scene: Scene) -> int:
     """The sample size that charts reach: a little past the bound."""
     promise = guarantee(scene)
-    size = promise.sample_size if promise.by_strips else _unbounded_size(scene)
-    if not size and (promise.sample_size or math.inf) <= MAX_COUNT:
-        size = promise.sample_size
+    size = (
+        promise.sample_size if promise.by_strips else _unbounded_size(scene) or charted_bound(scene)
+    )
     if not size:
         return max(scene.m, UNBOUNDED_REACH)
-    return min(math.ceil(1.13 * size), max(size, MAX_COUNT))
+    return min(math.ceil(1.13 * size), max(size, scene.most_m))
 
 
 def film_end(scene: Scene) -> int:
     """The sample size that a film reaches: the scene's m or, if that is 0, the bound."""
-    size = guarantee(scene).sample_size or _unbounded_size(scene) or UNBOUNDED_REACH
-    return scene.m or min(size, MAX_COUNT)
+    size = None if scene.chosen_learner.minimises else guarantee(scene).sample_size
+    size = size or charted_bound(scene) or _unbounded_size(scene) or UNBOUNDED_REACH
+    return scene.m or min(size, scene.most_m)
 
 
 def chain(

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice, product
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
-from scipy.special import betaincinv
+import scipy
 
 from .arrays import Flags, Floats, Ints
 from .concepts.learner import Hypotheses, Learner, OwnLearner
 from .error import errors, fails, is_estimate
+from .fitting import fit_all
 from .guarantee import probabilities
-from .limits import check_count
-from .ragged import Samples
+from .limits import MAX_COUNT, check_count
 from .sampling import sample
 from .sampling.batch import BLOCK, SMALL_BLOCK, Batch, Records, Sieve, lower
 from .scene import Scene
@@ -32,8 +32,8 @@ Scored = tuple[Floats, Hypotheses]
 
 def interval(failures: Any, runs: int) -> tuple[Any, Any]:
     """The 95% Clopper–Pearson interval for a chance."""
-    low = betaincinv(np.maximum(failures, 1), runs - failures + 1, 0.025)
-    high = betaincinv(failures + 1, np.maximum(runs - failures, 1), 0.975)
+    low = scipy.special.betaincinv(np.maximum(failures, 1), runs - failures + 1, 0.025)
+    high = scipy.special.betaincinv(failures + 1, np.maximum(runs - failures, 1), 0.975)
     return np.where(failures > 0, low, 0.0), np.where(failures < runs, high, 1.0)
 
 
@@ -117,15 +117,10 @@ def fit_each(
 ) -> Steps[list[Scored]]:
     """From about `block` samples at a time. Within a piece, the errors are for each m in turn."""
     pieces, sizes = [], [len(scene.placed) + m for m in ms]
+    block = block if learner.most == MAX_COUNT else 600  # a search costs far more a sample
     for some in blocks(len(runs), max(1, block // max(sum(ms), 16))):
         points, labels = yield from sample.whole_runs(scene, runs[some.start : some.stop], max(ms))
-        if learner.fit_together:
-            found = learner.fit_together(Samples.first(points, labels, sizes), scene.domain)
-        else:
-            found = []
-            for size, row in product(sizes, range(len(some))):
-                found.append(learner.fit(points[:, row, :size], labels[row, :size], scene.domain))
-                yield
+        found = yield from fit_all(scene, learner, points, labels, sizes)
         pieces.append(_scored(scene, found, KEPT_HYPOTHESES * (runs[some.start] < KEPT_HYPOTHESES)))
         yield
     return pieces
@@ -191,7 +186,7 @@ class Replay:
             and scene.domain.dims == 2
             and (scene.hypotheses or scene.target.boxes is None)
         )
-        size = 5 if scene.own else size if learner.batched and not slow else 25
+        size = 2 if scene.slow else size if learner.batched and not slow else 25
         for done, some in enumerate(blocks(self.runs, size), 1):
             if kept:
                 extremes = yield from self._replayed(some, scene.m)

@@ -1,5 +1,6 @@
 """Lists of different lengths, end to end in one array. `owner` says whose each entry is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,8 +22,11 @@ class Samples:
         return Samples(points, labels, np.array([len(labels)]))
 
     @staticmethod
-    def first(points: Floats, labels: Flags, sizes: list[int]) -> "Samples":
+    def first(points: Floats, labels: Flags, sizes: Sequence[int]) -> "Samples":
         """For each size in turn, that many of each run's points (dims, runs, m) and labels."""
+        if list(sizes) == [labels.shape[1]]:  # which needs no copy
+            whole = points.reshape(len(points), -1), labels.ravel()
+            return Samples(*whole, np.repeat(sizes, len(labels)))
         some = [points[..., :size].reshape(len(points), -1) for size in sizes]
         seen = [labels[:, :size].ravel() for size in sizes]
         return Samples(np.hstack(some), np.concatenate(seen), np.repeat(sizes, len(labels)))

@@ -10,15 +10,17 @@ import numpy as np
 from .arrays import Flags, Floats, Ints
 from .concepts import write
 from .concepts.learner import Hypotheses, Learner, OwnLearner
-from .error import ESTIMATED_FROM, errors, fails, is_estimate, mass, split_errors
-from .guarantee import guarantee
+from .error import ESTIMATED_FROM, errors, fails, is_estimate, mass, risks, split_errors
+from .fitting import fit_all
+from .guarantee import gap_bound, guarantee
+from .limits import MAX_COUNT
 from .many_runs import interval
-from .ragged import Samples
 from .sampling import sample
 from .sampling.tally import Tally
 from .scene import Scene
 from .shapes import Shape
 from .shapes.predictor import Predictor
+from .work import finish
 
 TEST_POINTS = 1000
 
@@ -55,6 +57,15 @@ class Run:
         low, high = interval(round(self.error * ESTIMATED_FROM), ESTIMATED_FROM)
         return (self.error, self.error) if self.exact else (float(low), float(high))
 
+    @property
+    def risk(self) -> float:
+        """The chance that the hypothesis disagrees with a fresh label, which may be flipped."""
+        return float(risks(self.scene, np.array([self.false_negative, self.false_positive])))
+
+    @property
+    def empirical_risk(self) -> float | None:
+        return self.mistakes / self.size if self.size else None
+
     def _extends(self, earlier: Run) -> bool:
         new, old = self.scene, earlier.scene
         same = (new.experiment, new.run, new.epsilon) == (old.experiment, old.run, old.epsilon)
@@ -68,12 +79,12 @@ class Run:
         wrong = self.predict(self.tally.points[:, known:]) != self.tally.labels[known:]
         return int(np.count_nonzero(wrong)) + (unchanged.mistakes if unchanged else 0)
 
-    def _fit(self, learner: Learner, size: int | None = None) -> Shape | None:
+    def _fit(self, learner: Learner) -> Shape | None:
         tally, domain = self.tally, self.scene.domain
-        if learner.from_extremes and size is None:
+        if learner.from_extremes:
             found = learner.from_extremes(tally.extremes[:, -1:], domain)
             return self.scene.hypothesis_class.shapes(found)[0]
-        return learner.fit(tally.points[:, :size], tally.labels[:size], domain)
+        return learner.fit(tally.points, tally.labels, domain)
 
     def fit(self, learner: str) -> Shape | None:
         """What another of the class's learners makes of these samples."""
@@ -123,15 +134,11 @@ class Run:
             ms = np.maximum(tally.counts[first:] - placed, 0)
             found = self.learner.from_extremes(tally.extremes[:, first:], scene.domain)
         else:
-            ms = np.unique(np.rint(np.append(0, 1.45 ** np.arange(38))).astype(np.int64))
+            factor = 1.45 if self.learner.most == MAX_COUNT else 2.6
+            ms = np.unique(np.rint(np.append(0, factor ** np.arange(28))).astype(np.int64))
             ms = ms[ms < min(scene.m, 20_000)]
-            sizes = (placed + ms).tolist()
-            if (fit_together := self.learner.fit_together) and sizes:
-                found = fit_together(
-                    Samples.first(tally.points[:, None], tally.labels[None], sizes), scene.domain
-                )
-            else:
-                found = [self._fit(self.learner.charted, size) for size in sizes]
+            given = tally.points[:, None], tally.labels[None], (placed + ms).tolist()
+            found = finish(fit_all(scene, self.learner.charted, *given)) if len(ms) else []
         return np.append(ms, scene.m), np.append(errors(scene, found), self.error)
 
     def summary(self) -> dict[str, Any]:
@@ -143,6 +150,9 @@ class Run:
         return {
             "m": scene.m,
             **{key: getattr(self, key) for key in ("positives", "mistakes", "target_mass", *wrong)},
+            "risk": self.risk,
+            "empirical_risk": self.empirical_risk,
+            "gap_bound": gap_bound(scene, self.learner),
             "exact": self.exact,
             **({} if self.exact else {"error_interval": list(self.error_interval)}),
             "hypothesis": write(self.hypothesis) if self.hypothesis and not sketched else None,

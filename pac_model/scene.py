@@ -59,6 +59,8 @@ class Scene(Value):
     view: Box | None = None
     k: int | None = None  # the size of the learner's class, if not the target's own
     hypotheses: str = ""  # the learner's class, if it is not the concept
+    #: A + or a - for each placed point. With it, the stage shows whether H can label them so.
+    labelling: str = ""
     #: A user's learner, which stands in for `learner`. No file holds it.
     own: OwnLearner | None = None
 
@@ -72,6 +74,7 @@ class Scene(Value):
             "test_density": tuple(self.test_density),
             "placed": tuple(tuple(map(float, point)) for point in self.placed),
             "layers": frozenset(layers),
+            "labelling": "".join(self.labelling.replace("−", "-").replace("–", "-").split()),
         }
         plain |= {name: whole(name, getattr(self, name)) for name in ("m", "seed", "run")}
         plain |= {name: float(getattr(self, name)) for name in _CHANCES}
@@ -86,6 +89,7 @@ class Scene(Value):
         object.__setattr__(self, "target", self._own_target(self.target))
         object.__setattr__(self, "learner", self.hypothesis_class.learner(self.learner).name)
         self._check_hole()
+        self._check_sizes()
         for name in ("mixture", "test_mixture"):
             try:
                 getattr(self, name)
@@ -138,6 +142,15 @@ class Scene(Value):
         if not (self.hole.dims == self.target.dims and self.target.covers(self.hole)):
             raise InputError(f"target.hole must lie in the target, {self.target}")
 
+    def _check_sizes(self) -> None:
+        if self.m > self.most_m:
+            whose = f"the learner {self.learner} for a {self.hypothesis_class.noun}"
+            raise InputError(f"m must be at most {self.most_m:,} with {whose}, not {self.m:,}")
+        if self.labelling:
+            check_count("the number of placed points", len(self.placed), most=limits.MAX_SHATTERED)
+            if self.labelling.strip("+-") or len(self.labelling) != len(self.placed):
+                raise InputError("labelling must have a + or a - for each point in placed")
+
     def replace(self, **changes: Any) -> Scene:
         """A copy with these fields changed. Other hypotheses bring their own learner and k."""
         if (
@@ -176,6 +189,16 @@ class Scene(Value):
         return (
             self.learner_for(self.own) if self.own else self.hypothesis_class.learner(self.learner)
         )
+
+    @property
+    def most_m(self) -> int:
+        return self.hypothesis_class.learner(self.learner).most
+
+    @property
+    def slow(self) -> bool:
+        """Whether a fit may take longer than a frame."""
+        most = self.chosen_learner.quick_up_to[bool(self.noisy or self.misfit)]
+        return bool(self.own) or self.m + len(self.placed) > most
 
     def learner_for(self, own: OwnLearner | None) -> Learner:
         return own_learner(own, self.hypothesis_class) if own else self.chosen_learner

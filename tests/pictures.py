@@ -91,3 +91,7 @@ def assert_samples_in_place(image, scene, frame):
     assert negative[2] - negative[0] < 25
     assert negative[2] < 215
     assert colours(1 - run.points).min() == 255
+
+
+def marks_of(figure, role):
+    return [m for m in [*figure.backdrop, *figure.marks] if getattr(m, "role", "") == role]

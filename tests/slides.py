@@ -5,9 +5,9 @@ import itertools
 from PySide6.QtCore import QRectF
 
 from pac_gui.figures import layout
+from pac_gui.figures.facts import Facts
 from pac_gui.lessons import typeset
 from pac_gui.lessons.contents import Contents
-from pac_gui.lessons.numbers import Facts
 from pac_gui.lessons.prose import MATH
 from pac_gui.live import slide
 from pac_gui.live.painting import rectangle

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from pac_gui.export import embed
 from pac_gui.figures import FIGURES, build, layout
+from pac_gui.figures.facts import Facts
 from pac_gui.figures.labels import place_labels
 from pac_gui.lessons import typeset
 from pac_gui.lessons.words import Words
@@ -81,7 +82,7 @@ def assert_usable(scene):
     assert np.isfinite(run.points).all()
     assert loads(dumps(scene)) == scene
     for name in FIGURES:
-        if figure := build.figure(name, run, None, None):
+        if figure := build.figure(name, Facts(run)):
             frame = layout.frame(figure, 400, 300, 10)
             assert all(frame.box.covers(box) for _, box, _ in place_labels(figure, frame))
 

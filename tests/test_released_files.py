@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
+from pac_gui.figures.facts import Facts
 from pac_gui.lessons.contents import Contents
-from pac_gui.lessons.numbers import Facts
 from pac_gui.sources import open_source
 from pac_model import Run, curve, dumps, trials
 

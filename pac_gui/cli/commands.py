@@ -106,6 +106,7 @@ def run(source: str, csv: Path | None, as_json: bool, **changes: Any) -> None:
     fields = one.summary()
     size, learned = fields["sample_size"], fields["hypothesis"] or {}
     ends = ", ".join(f"{key} = {value}" for key, value in place(learned, scene.domain).items())
+    gap = fields["gap_bound"]
     samples = f"{one.size:,}, of which {one.positives:,} positive and {one.mistakes:,} mistaken"
     lines = [
         ("samples", samples),
@@ -114,6 +115,9 @@ def run(source: str, csv: Path | None, as_json: bool, **changes: Any) -> None:
         *[("its 95% interval", " to ".join(map(share, one.error_interval)))] * (not one.exact),
         ("false negative", share(one.false_negative)),
         ("false positive", share(one.false_positive)),
+        *[("risk", share(one.risk))] * scene.noisy,
+        *[("empirical risk", share(one.empirical_risk or 0))] * bool(scene.noisy and one.size),
+        *[("bound on their gap", share(gap or 0))] * bool(scene.noisy and gap),
         ("bound", (f"{count(size)} samples. " if size else "") + fields["guarantee"]),
     ]
     for strip, hits in zip(one.strips, one.hits, strict=True):
@@ -167,6 +171,49 @@ def curve(source: str, csv: Path | None, as_json: bool, runs: int | None, **chan
         chance = f"{found.failure[at]:.4g}" if seen else f"under {found.interval([at])[1][0]:.2g}"
         lines.append((f"{found.m[at]:,}", chance))
     report(found.summary() if as_json else {}, [*lines, ("", found.sentence())], as_json=as_json)
+
+
+@pac_lab.command()
+@shared.results
+@click.option("--over", type=one_of("m", "k"), required=True, help="What to vary.")
+@click.option("--values", type=shared.counts, required=True, metavar="LIST", help="As in 10,20,50.")
+@click.option("-n", "runs", default=100, show_default=True, help="The number of runs.")
+def sweep(source: str, csv: Path | None, as_json: bool, over: str, runs: int, **given: Any) -> None:
+    """Find the mean risk, empirical risk and error at each m or k."""
+    from pac_model.sweeps import FIELDS
+
+    values = given.pop("values")
+    scene = shared.scene_of(source, given, csv)
+    with progress_bar("Runs") as progress, about(source):
+        fields = pac_model.sweep(scene, over, values, runs, progress=progress).summary()
+    columns = [fields[name] for name in ("values", *FIELDS)]
+    if csv:
+        write_csv(csv, [over, *FIELDS], columns)
+    lines = [(over, "".join(f"{name.replace('_', ' '):<16}" for name in FIELDS).rstrip())]
+    for value, *means in zip(*columns, strict=True):
+        cells = ("none" if mean is None else f"{mean:.4g}" for mean in means)
+        lines.append((f"{value:,}", "".join(f"{cell:<16}" for cell in cells).rstrip()))
+    report(fields, lines, as_json=as_json)
+
+
+@pac_lab.command()
+@click.argument("source", metavar="SCENE")
+@shared.overrides
+@shared.as_json
+def shatter(source: str, as_json: bool, **changes: Any) -> None:
+    """Count the labellings of the placed points that the hypotheses can realise."""
+    scene = shared.scene_of(source, changes, None)
+    with about(source):
+        fields = pac_model.shatter(scene).summary()
+    count, missing = fields["points"], fields["missing"]
+    lines = [
+        ("points", f"{count}, {'' if fields['shattered'] else 'not '}shattered"),
+        ("labellings", f"{fields['labellings']:,} of {2**count:,}"),
+        ("missing", " ".join(missing[:8]) + " …" * (len(missing) > 8) or "none"),
+        ("VC dimension", str(fields["vc_dimension"] or "infinite")),
+        ("Sauer's bound", f"{fields['sauer']:,}"),
+    ]
+    report(fields, lines, as_json=as_json)
 
 
 @pac_lab.command("import")
@@ -228,7 +275,7 @@ def import_table(table: Path, x: str, y: str | None, output: Path, **given: Any)
 @click.option("--title", help='A title in place of the scene\'s; "" for none.')
 @click.option("--transparent", is_flag=True, help="Leave the background clear.")
 @click.option("--no-scene", is_flag=True, help="Keep the scene out of the file's metadata.")
-@click.option("-n", "runs", default=Options.runs, show_default=True, help="Runs in the histogram.")
+@click.option("-n", "runs", type=int, help="Runs: 1000 in the histogram, 100 for the risks.")
 @click.option("--frames", default=Options.frames, show_default=True, help="The most in a film.")
 @click.option("--sweep", is_flag=True, help="Start a film with the strips sweeping in.")
 @click.option("--clicks", is_flag=True, help="Give a handout a page for each click.")

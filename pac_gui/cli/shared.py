@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -34,6 +35,25 @@ def _all(*decorators: Decorator) -> Decorator:
 
 def one_of(*names: str) -> click.Choice[str]:
     return click.Choice(names, case_sensitive=False)
+
+
+def counts(text: str) -> list[int]:
+    """Whole numbers between commas. With `10,15,...,100`, the first two set the step."""
+    parts = re.findall(r"[^\s,;]+", text.replace("…", "..."))
+    if (
+        not all(re.fullmatch(r"\d{1,9}|\.\.\.", part) for part in parts)
+        or "..." in parts[:2] + parts[-1:]
+    ):
+        raise InputError(f"{text[:60]!r} is not a list such as 10,20,50 or 10,15,...,100")
+    found: list[int] = []
+    for index, part in enumerate(parts):
+        if part != "...":
+            found.append(int(part))
+        elif (step := found[-1] - found[-2]) > 0 and parts[index + 1] != "...":
+            found += range(found[-1] + step, int(parts[index + 1]), step)[:10_000]
+        else:
+            raise InputError("the two values before ... must rise")
+    return found
 
 
 chances = _all(

@@ -108,7 +108,7 @@ class Page:
 
     def axes(self, figure: Figure, frame: Frame) -> list[Artist]:
         left, bottom, em = frame.box.lo[0], frame.box.hi[1], frame.em
-        lines = [frame.to_page(*figure.border().paths[0])]
+        lines = [frame.to_page(*path) for path in figure.border().paths]
         texts, size = [], TICK_SIZE * em
         for value, text in frame.x_ticks:
             x = float(frame.to_page(value, 0)[0])
@@ -132,10 +132,11 @@ class Page:
         return artists
 
     def label(self, role: str, text: str, at: Sequence[float], size: float) -> list[Artist]:
-        parts = enumerate(text.split("$"))
-        source = "".join(f"${tex(part)}$" if index % 2 else part for index, part in parts)
+        parts = text.split("$")
         # mathtext would raise and shrink a prime whose glyph is raised and small already.
-        source = source.replace("'_", r"'\!\!_").replace("'", r"\hspace{0.1}′")
+        primed = (tex(part).replace("'_", r"'\!\!_") for part in parts[1::2])
+        parts[1::2] = (part.replace("'", r"\hspace{0.1}′") for part in primed)
+        source = "$".join(parts)
         # The halo is outlines, so the text proper stays text.
         halo = [Stroke(linewidth=0.22 * size, foreground=self.theme["paper"], alpha=0.75)]
         return [

@@ -9,12 +9,13 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 
-from pac_model import Run, Scene, curve
+from pac_model import Run, Scene
 from pac_model.guarantee import film_end
 from pac_model.many_runs import Replay
 from pac_model.work import Progress, finish
 
 from ..figures import build, layout
+from ..figures.facts import gather
 from ..figures.marks import Figure, Label, corners, note
 from ..figures.stages import stage_for
 from ..figures.text import label_width
@@ -42,13 +43,18 @@ def _sweep(scene: Scene) -> list[Figure]:
 
 def _figures(scene: Scene, options: Options, ms: list[int]) -> Iterator[Figure]:
     name, run = options.figure, None
-    replay = Replay(scene, build.runs_needed(name, scene, options.runs))
-    failure = curve(scene) if name == "failure" else None
+    faint = build.FAINT_RUNS * (name == "stage" and "runs" in scene.layers)
+    replay = Replay(scene, (options.runs or 1000) if name == "runs" else faint)
+    ended = Run(scene.replace(m=ms[-1]))
+    facts = gather({name} & {"failure", "by-m"}, ended, options.runs)
+    # A film starts from samples that a user's learner may refuse.
+    scene = scene.replace(own=scene.chosen_learner.charted) if scene.own else scene
     for m in ms:
         run = Run(scene.replace(m=m), run)
         if replay.runs:
             finish(replay.at(run.scene))
-        figure = build.figure(name, run, replay.latest, failure)
+        facts = gather([name], run, options.runs) if name == "by-k" else facts
+        figure = build.figure(name, facts._replace(run=run, many=replay.latest))
         assert figure
         spots = corners(figure.view, 0) if name == "stage" else [(*figure.view.at(1, 0.6), -1, 0)]
         counter = note(f"m = {m:,}", spots)

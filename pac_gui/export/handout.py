@@ -16,19 +16,17 @@ from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
-from pac_model import Box, Run, Scene, curve, trials
-from pac_model.failure_curve import Curve
+from pac_model import Box, Run, Scene
 from pac_model.files.disk import about
-from pac_model.guarantee import horizon
 from pac_model.work import Progress
 
 from ..figures import build, layout
+from ..figures.facts import Facts, gather
 from ..figures.formula import Formula, formula
 from ..figures.theme import Theme
 from ..lessons import pictures, prose, typeset
 from ..lessons.contents import Contents
 from ..lessons.lesson import Lesson, Place
-from ..lessons.numbers import Facts
 from . import canvas
 from .crowd import Picture
 
@@ -50,16 +48,8 @@ def write_handout(
             progress(done / len(places))
 
 
-@lru_cache(maxsize=2)  # the clicks of a slide, and the frames of a click, share it
-def _curve(scene: Scene) -> Curve:
-    return curve(scene)
-
-
 def facts_of(contents: Contents, scene: Scene) -> Facts:
-    runs, failure = contents.needs(scene)
-    bounded = scene.replace(m=0, run=0)
-    charted = bounded if horizon(bounded) == horizon(scene) else scene
-    return Facts(Run(scene), trials(scene) if runs else None, _curve(charted) if failure else None)
+    return gather(contents.needs(scene), Run(scene))
 
 
 def _page(contents: Contents, scene: Scene, theme: Theme) -> canvas.Page:

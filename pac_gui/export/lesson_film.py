@@ -10,11 +10,11 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from pac_model import Scene
 from pac_model.work import Progress
 
+from ..figures.facts import Facts
 from ..figures.theme import Theme
 from ..lessons.contents import Contents
 from ..lessons.lesson import Lesson, Place
 from ..lessons.motion import Motion
-from ..lessons.numbers import Facts
 from ..lessons.typeset import Plan
 from . import canvas, handout
 from .encode import Pixels, Shot

@@ -26,7 +26,7 @@ class Options:
     dpi: int = 300
     theme: str = "light"
     transparent: bool = False
-    runs: int = 1000
+    runs: int | None = None  # the usual number for the figure
     frames: int = 200
     with_scene: bool = True
     sweep: bool = False  # a film starts with the strips sweeping in

@@ -27,6 +27,8 @@ def export(scene: Scene, path: Path, options: Options, progress: Progress = lamb
     with about(path):
         if suffix not in SUFFIXES:
             raise InputError(f"unknown suffix {suffix!r}; allowed: {' '.join(SUFFIXES)}")
+        if why := build.refusal(options.figure, scene):
+            raise InputError(why)
         check_count("dpi", options.dpi, least=10, most=10_000)
         check_count("frames", options.frames, least=1, most=MOST_FRAMES)
     with replacing(path) as scratch:

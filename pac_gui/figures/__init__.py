@@ -5,6 +5,10 @@ FIGURES = {
     "error": "Error against m",
     "runs": "Many runs",
     "failure": "Chance of failure",
+    "by-m": "Risk against m",
+    "by-k": "Risk against k",
+    "labellings": "Every labelling",
+    "growth": "Growth of labellings",
     "sample-size": "Sample size",
     "inequality": "1 + x ≤ eˣ",
 }

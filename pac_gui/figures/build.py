@@ -3,22 +3,29 @@
 from dataclasses import replace
 
 from pac_model import Run, Scene
-from pac_model.failure_curve import Curve, curve
-from pac_model.many_runs import Trials, trials, trials_here
+from pac_model.limits import MAX_SHATTERED
+from pac_model.many_runs import trials_here
+from pac_model.sweeps import lacks_k
 from pac_model.work import Progress
 
-from . import charts
+from . import charts, risks, shattering
+from .facts import SWEEPS, Facts, gather
 from .marks import Figure
 from .stages import stage_for
 
 FAINT_RUNS = 100
 
 
+def refusal(name: str, scene: Scene) -> str:
+    """Why the scene has no such figure; empty if it has."""
+    if name in shattering.CHARTS and not 0 < len(scene.placed) <= MAX_SHATTERED:
+        return f"this figure needs from 1 to {MAX_SHATTERED} placed points"
+    return lacks_k(scene) if name == "by-k" else ""
+
+
 def figure(
     name: str,
-    run: Run,
-    many: Trials | None,
-    failure: Curve | None,
+    facts: Facts,
     curves: tuple[tuple[str, ...], tuple[str, ...]] | None = None,
     swept: tuple[int, float] | None = None,
 ) -> Figure | None:
@@ -26,7 +33,11 @@ def figure(
 
     A slide may say which `curves` are shown and which are to come, and how far strips are `swept`.
     """
-    scene = run.scene
+    (run, many, failure, sweeps), scene = facts, facts.run.scene
+    if why := refusal(name, scene):
+        return charts.notice(why)
+    if name == "stage" and scene.labelling:
+        return shattering.stage(run)
     if name == "stage":
         return stage_for(scene)(run, many.hypotheses if many else (), swept).figure()
     if name == "runs":
@@ -35,28 +46,25 @@ def figure(
         shown = tuple(charts.CURVES) if "chain" in scene.layers else charts.USUAL_CURVES
         chart = failure and charts.failure_chart(failure, *curves or (shown, None))
         return charts.at_m(chart, scene.m) if chart else None
+    if name in SWEEPS:
+        return risks.chart(sweeps[name], scene) if name in sweeps else None
     if name == "error":
         return charts.error_chart(run)
-    return (charts.sample_size_chart if name == "sample-size" else charts.inequality_chart)(scene)
+    simple = {"sample-size": charts.sample_size_chart, "inequality": charts.inequality_chart}
+    return (simple | shattering.CHARTS)[name](scene)
 
 
-def complete(name: str, run: Run, runs: int = 1000, progress: Progress | None = None) -> Figure:
+def complete(
+    name: str, run: Run, runs: int | None = None, progress: Progress | None = None
+) -> Figure:
     """A still picture under the scene's title, with all that it needs computed now."""
-    scene = run.scene
-    count = runs_needed(name, scene, runs)
-    many = trials_here(scene, count) if 0 < count <= FAINT_RUNS else None  # the window asks too
-    if count > FAINT_RUNS:
-        many = trials(scene, count, progress=progress)
-    made = figure(name, run, many, curve(scene, progress=progress) if name == "failure" else None)
+    facts = gather([name], run, runs, progress)
+    if name == "stage" and "runs" in run.scene.layers:  # the window asks too, and has no threads
+        facts = facts._replace(many=trials_here(run.scene, FAINT_RUNS))
+    made = figure(name, facts)
     assert made
-    return replace(without(made, "newest"), title=scene.title)
+    return replace(without(made, "newest"), title=run.scene.title)
 
 
 def without(made: Figure, *roles: str) -> Figure:
     return replace(made, marks=[m for m in made.marks if getattr(m, "role", "") not in roles])
-
-
-def runs_needed(name: str, scene: Scene, runs: int) -> int:
-    if name == "runs":
-        return runs
-    return FAINT_RUNS if name == "stage" and "runs" in scene.layers else 0

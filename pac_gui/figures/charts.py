@@ -10,7 +10,7 @@ from pac_model import Box, Run, Scene
 from pac_model.arrays import Floats, Ints
 from pac_model.failure_curve import Curve
 from pac_model.guarantee import UNBOUNDED_REACH, guarantee, horizon
-from pac_model.limits import MAX_COUNT, TIE
+from pac_model.limits import TIE
 from pac_model.many_runs import Trials
 
 from .marks import (
@@ -28,25 +28,25 @@ from .marks import (
     segment,
 )
 from .stages import stage_for
-from .text import count, number, percent, run_verdict
+from .text import count, number, percent, run_verdict, wrap
 
 SAMPLES = Axis("samples m", whole=True)
 
 
-def _round_up(value: float) -> float:
+def round_up(value: float) -> float:
     power, factors = 10.0 ** math.floor(math.log10(value)), (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
     return next((power * f for f in factors if power * f >= value), power * 12)
 
 
 def reach(scene: Scene, size: int | None) -> int:
     """The end of an axis of m: past this bound, and doubled until it holds the scene's m."""
-    end = max(int(_round_up(1.1 * size)), 10) if size else horizon(scene.replace(m=0))
+    end = max(int(round_up(1.1 * size)), 10) if size else horizon(scene.replace(m=0))
     while end < scene.m:
         end *= 2
-    return min(end, MAX_COUNT)
+    return min(end, scene.most_m)
 
 
-def _along(path: Floats, view: Box, start: float, way: int) -> list[Spot]:
+def along(path: Floats, view: Box, start: float, way: int) -> list[Spot]:
     """Spots beside the visible part of a curve, nearest first to a share of its length."""
     seen = path[:, view.contains(path) & (path[1] < view.at(0, 0.99)[1])]
     shares = sorted(np.linspace(0, 1, 17), key=lambda share: abs(share - start))
@@ -55,13 +55,13 @@ def _along(path: Floats, view: Box, start: float, way: int) -> list[Spot]:
     return [(x, y, side * rising, side) for side in (way, -way) for x, y in picked]
 
 
-def _name(role: str, text: str, spots: list[Spot], size: float = 1.0) -> Label:
+def curve_name(role: str, text: str, spots: list[Spot], size: float = 1.0) -> Label:
     """The name of a curve in the backdrop."""
     return Label(role, text, spots, size, breaks="$" not in text, names_line=True, still=True)
 
 
 @lru_cache(maxsize=4)
-def _level(view: Box, y: float, end: int) -> list[Spot]:
+def level(view: Box, y: float, end: int) -> list[Spot]:
     """Spots over, then under, a level line, from its left end (0) or its right (1)."""
     shares = [abs(end - n / 8) for n in range(8)]
     return [(view.at(at, 0)[0], y, 1 - 2 * end, way) for way in (1, -1) for at in shares]
@@ -73,17 +73,27 @@ def _upright(view: Box, x: float, heights: tuple[float, ...]) -> list[Spot]:
     return [(x, y, dx, dy) for y, dy in ys for dx in (-1, 1)]
 
 
+def notice(words: str) -> Figure:
+    """In place of a chart that there cannot be."""
+    lines = wrap(words, 16)
+    spots = [(0.5, 0.5 + 0.11 * (len(lines) / 2 - n - 0.5), 0, 0) for n in range(len(lines))]
+    labels = [Label("limit", *pair, floats=True) for pair in zip(lines, zip(spots), strict=True)]
+    hidden, said = Axis(hidden=True), f"{words[0].upper()}{words[1:]}."
+    return Figure(Box((0, 0), (1, 1)), (), labels, (), hidden, hidden, description=said)
+
+
 def error_chart(run: Run) -> Figure:
     scene, (ms, errors) = run.scene, run.history
     promise, epsilon = guarantee(scene), scene.epsilon
     # The bound for any consistent learner is so far off that the curve would be lost beside it.
     size = promise.sample_size
-    unproved = None if scene.hypothesis_class.strip_proof else UNBOUNDED_REACH // 2
+    stripped = scene.hypothesis_class.strip_proof and not scene.chosen_learner.minimises
+    unproved = None if stripped else UNBOUNDED_REACH // 2
     end = reach(scene, size if promise.by_strips else unproved)
-    top = _round_up(max(float(errors.max()), 1.6 * epsilon, 1e-9) * 1.04)
+    top = round_up(max(float(errors.max()), 1.6 * epsilon, 1e-9) * 1.04)
     view = Box((0, 0), (end, top))
     marks: list[Mark] = [segment("limit", 0, epsilon, end, epsilon)]
-    labels = [Label("limit", "$ε$", _level(view, epsilon, 1), 1.2)]
+    labels = [Label("limit", "$ε$", level(view, epsilon, 1), 1.2)]
     if size and size <= end:
         marks.append(segment("note", size, 0, size, top))
         spots = _upright(view, size, (1, 0.8, 0.6, 0.4))
@@ -135,7 +145,7 @@ def runs_chart(trials: Trials, run: Run) -> Figure:
     if not trials.scene.m and not trials.scene.placed:
         return _no_runs_chart(epsilon)
     counts = np.bincount(bars, minlength=len(edges) - 1)
-    top, gap = _round_up(counts.max() * 1.25), (edges[-1] - edges[-2]) * 0.08
+    top, gap = round_up(counts.max() * 1.25), (edges[-1] - edges[-2]) * 0.08
     end = min(edges[-1], max(1.0, 2.5 * epsilon))
     marks: list[Mark] = []
     for role, above in (("runs within", False), ("runs above", True)):
@@ -202,14 +212,14 @@ def _own_curve(curve: Curve, view: Box, name: str) -> tuple[list[Mark], Label]:
         never = Label(role, "this density never fails", [(*view.lo, 1, 1)], floats=True, still=True)
         return [Line(role, [truth])], never
     if curve.exact:
-        return [Line(role, [truth])], _name(role, name, _along(truth, view, start, way))
+        return [Line(role, [truth])], curve_name(role, name, along(truth, view, start, way))
     low, high = (_logged(curve.m[shown], ends, view) for ends in curve.interval(shown))
     # Where no run failed only the interval is drawn: the chance is small, not known to be 0.
     seen = np.flatnonzero(curve.failure[shown] > 0)
     pieces = [truth[:, at] for at in np.split(seen, np.flatnonzero(np.diff(seen) > 1) + 1)]
     band = Region("interval", [np.hstack([low, high[:, ::-1]])])
-    spots = _along(truth[:, seen] if len(seen) > 1 else high, view, start, way)
-    return [band, Line(role, [each for each in pieces if each.size])], _name(
+    spots = along(truth[:, seen] if len(seen) > 1 else high, view, start, way)
+    return [band, Line(role, [each for each in pieces if each.size])], curve_name(
         role, "estimate", spots
     )
 
@@ -220,12 +230,14 @@ def failure_chart(
 ) -> Figure:
     """With these of `CURVES`. Beside a chain, room is kept for those that are `coming`."""
     scene, chained = curve.scene, coming is not None
-    end, level = int(curve.m[-1]), math.log10(scene.delta)
-    if curve.needed and not scene.hypothesis_class.strip_proof:  # its bound is far past the fall
-        end = min(end, int(_round_up(3 * curve.needed)))
-    view = Box((0, math.floor(level) - 1), (end, 0.12))
-    marks: list[Mark] = [segment("limit", 0, level, end, level)]
-    labels = [Label("limit", "$δ$", _level(view, level, 0), 1.2, still=True)]
+    end, limit = int(curve.m[-1]), math.log10(scene.delta)
+    if (
+        curve.needed and curve.promise.kind == "consistent" and end > 1000
+    ):  # its bound is far past the fall
+        end = min(end, int(round_up(3 * curve.needed)))
+    view = Box((0, math.floor(limit) - 1), (end, 0.12))
+    marks: list[Mark] = [segment("limit", 0, limit, end, limit)]
+    labels = [Label("limit", "$δ$", level(view, limit, 0), 1.2, still=True)]
     later: list[Mark] = []
     for link in (*shown, *(coming or ())):
         if link == "exact":
@@ -237,7 +249,9 @@ def failure_chart(
                 _link_name(scene, link),
             )
             lines = [Line(role, [path := _logged(ms, chances[ms], view)])]
-            label = _name(role, text, _along(path, view, start, way), 1.15 if "$" in text else 1.0)
+            label = curve_name(
+                role, text, along(path, view, start, way), 1.15 if "$" in text else 1.0
+            )
         else:
             continue
         (marks if link in shown else later).extend(lines)
@@ -271,25 +285,21 @@ def at_m(chart: Figure, m: int) -> Figure:
 
 def sample_size_chart(scene: Scene) -> Figure:
     """The lecture's m against 1/ε: straight lines, only a little steeper for each smaller δ."""
-    proof, end = scene.hypothesis_class.proof, _round_up(4 / scene.epsilon)
+    proof, end = scene.hypothesis_class.proof, round_up(4 / scene.epsilon)
     if not proof:
-        words, view = "no number of samples is enough", Box((0, 0), (end, 1))
-        labels = [Label("limit", words, [(*view.centre, 0, 0)], breaks=True, floats=True)]
-        return Figure(
-            view, (), labels, x=Axis("1/ε"), y=Axis(hidden=True), description=f"Here {words}."
-        )
+        return notice("no number of samples is enough")
     inverse = np.linspace(2, end, 40)
     deltas = (scene.delta, scene.delta / 10, scene.delta / 100)
     sizes = ([proof.sample_size(1 / k, delta) for k in inverse] for delta in deltas)
     paths = [np.array([inverse, each], float) for each in sizes]
-    view = Box((0, 0), (end, _round_up(paths[-1][1, -1])))
+    view = Box((0, 0), (end, round_up(paths[-1][1, -1])))
     marks: list[Mark] = []
     labels = []
     for role, delta, path in zip(("curve", "worst", "union"), deltas, paths, strict=True):
         if role != "curve" and (path == paths[0]).all():  # a VC bound may not depend on δ
             continue
         marks.append(Line(role, [path]))
-        spots = _along(path, view, 0.8, -1 if role == "curve" else 1)
+        spots = along(path, view, 0.8, -1 if role == "curve" else 1)
         labels.append(Label(role, f"$δ$ = {number(delta)}", spots, names_line=True))
     x, size = 1 / scene.epsilon, proof.sample_size(scene.epsilon, scene.delta)
     marks.append(Dots("now", np.array([[x], [float(size)]]), 1.3))

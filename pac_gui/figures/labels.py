@@ -209,6 +209,8 @@ def _on_backdrop(
 
 def place_labels(figure: Figure, frame: Frame) -> list[Placed]:
     """A label for which the frame has no room is left out."""
+    if not figure.labels:
+        return []
     still = tuple(label for label in figure.labels if label.still)
     lines = {label.role for label in figure.labels if label.names_line}
     lines |= {mark.role for mark in figure.coming}

@@ -109,7 +109,7 @@ class Figure:
     def border(self) -> Line:
         """The whole frame if it is boxed, or else the lines of the axes."""
         order = [3, 0, 1, 2, 3] if self.boxed else [0, 1] if self.y.hidden else [3, 0, 1]
-        return Line("axis", [self.view.outline()[0][:, order]])
+        return Line("axis", [self.view.outline()[0][:, order]] * (not self.x.hidden))
 
 
 def boxes(role: str, *some: Box | None) -> Region:

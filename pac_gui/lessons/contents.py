@@ -6,17 +6,18 @@ from typing import NamedTuple
 from pac_model import Scene
 
 from ..figures import build
+from ..figures.facts import COSTLY, Facts
 from ..figures.marks import Figure
 from ..figures.stages.stage import LEARNED
 from ..figures.text import count, number
 from . import numbers
 from .lesson import Lesson, Place
 from .motion import Motion
-from .numbers import Facts
 from .words import Words
 
 #: Which of ε, δ and m each chart depends on.
 _CHARTS = {"error": "εδm", "runs": "εm", "failure": "εδm", "sample-size": "εδ", "inequality": "ε"}
+_CHARTS |= {"by-k": "m"}
 _SAMPLED = LEARNED | {"samples"}
 
 
@@ -31,18 +32,16 @@ class Contents(NamedTuple):
         figures = lesson.slides[place.slide].figures
         return Contents(figures, lesson.words(place.slide), place.click, lesson.footer(place))
 
-    def needs(self, scene: Scene) -> tuple[bool, bool]:
-        """Whether many runs must be computed for it, and whether the failure curve must."""
-        wanted = {*self.figures, *(self.words.names() if self.words else ())}
-        wanted |= scene.layers & {"runs"} if "stage" in self.figures else set()
-        return bool(wanted & numbers.FROM_RUNS or "runs" in wanted), bool(
-            wanted & {"failure", "needed"}
-        )
+    def needs(self, scene: Scene) -> frozenset[str]:
+        """The charts whose many runs must be computed for it."""
+        names = self.words.names() if self.words else ()
+        wanted = {*self.figures, *(numbers.CHARTS.get(name, "") for name in names)}
+        return COSTLY & (wanted | (scene.layers & {"runs"} if "stage" in self.figures else set()))
 
     def figure(self, name: str, facts: Facts, motion: Motion | None = None) -> Figure | None:
         run = motion.run(facts.run) if motion and name == "stage" else facts.run
         curves = self.words.curves(self.click) if self.words else None
-        made = build.figure(name, run, *facts[1:], curves, motion.swept if motion else None)
+        made = build.figure(name, facts._replace(run=run), curves, motion.swept if motion else None)
         if made and self.words and not self.words.compact and "stage" not in self.figures:
             made = build.without(made, "this run")  # the audience cannot see that run
         return replace(made, title="") if made and made.title and self.words else made
@@ -57,7 +56,7 @@ class Contents(NamedTuple):
             return ""
         used = [numbers.FIELDS[name].depends for name in self.words.names(self.click)]
         used += [_CHARTS.get(name, "") for name in self.figures]
-        if "stage" in self.figures:
+        if "stage" in self.figures and not scene.labelling:
             used += [
                 "ε" * ("strips" in scene.layers),
                 "m" * bool(scene.m and scene.layers & _SAMPLED),

@@ -24,7 +24,7 @@ class Motion:
     @staticmethod
     def of(start: Scene | None, end: Scene, *, sweep: bool) -> "Motion | None":
         """None if nothing would move."""
-        glides = start and between(start, end, 0.5) is not end
+        glides = start and not end.slow and between(start, end, 0.5) is not end
         count = sum(strip.region is not None for strip in end.strips) if sweep else 0
         return Motion(start if glides else None, count) if glides or count else None
 

@@ -4,23 +4,20 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from pac_model.failure_curve import Curve
-from pac_model.guarantee import LINKS, guarantee, probabilities
-from pac_model.many_runs import Trials
+from pac_model.error import target_risk
+from pac_model.guarantee import LINKS, gap_bound, guarantee, probabilities
+from pac_model.limits import MAX_SHATTERED
 from pac_model.run import Run
+from pac_model.shattering import shatter
 
+from ..figures.facts import Facts
 from ..figures.text import chance, count, number, percent, run_verdict, share
 
 WAITING = "…"
-FROM_RUNS = frozenset({"failed", "interval"})
+#: The chart whose runs a number comes from.
+CHARTS = {"failed": "runs", "interval": "runs", "needed": "failure", "held_out": "by-k"}
 _SENTENCE = "word " * 17
 _probabilities = lru_cache(maxsize=2)(probabilities)
-
-
-class Facts(NamedTuple):
-    run: Run
-    many: Trials | None = None
-    failure: Curve | None = None
 
 
 class Field(NamedTuple):
@@ -56,6 +53,25 @@ def _interval(facts: Facts) -> str:
     return " to ".join(map(percent, facts.many.interval)) if facts.many else WAITING
 
 
+def _of_run(show: Callable[[Run], str], depends: str, widest: str = "0.00000") -> Field:
+    return Field(lambda facts: show(facts.run) if facts.run.known else WAITING, depends, widest)
+
+
+def _or_none(value: float | None) -> str:
+    return "none" if value is None else share(value)
+
+
+def _held_out(facts: Facts) -> str:
+    return str(facts.sweeps["by-k"].held_out or "none") if "by-k" in facts.sweeps else WAITING
+
+
+def _labellings(facts: Facts) -> str:
+    if len(facts.run.scene.placed) > MAX_SHATTERED:
+        return "unknown"
+    found = shatter(facts.run.scene)
+    return _out_of(found.labellings, len(found.realised))
+
+
 def _link(name: str) -> Field:
     def value(facts: Facts) -> str:
         found = _probabilities(facts.run.scene)[name]
@@ -70,9 +86,16 @@ FIELDS = {
     "m": Field(lambda f: count(f.run.scene.m), widest="0,000"),
     "run": Field(lambda f: str(f.run.scene.run), widest="000"),
     "positives": Field(lambda f: count(f.run.positives), "m", "0,000"),
-    "mistakes": Field(lambda f: _out_of(f.run.mistakes, f.run.size), "m", _out_of(10, 100)),
-    "error": Field(lambda f: run_verdict(f.run) if f.run.known else WAITING, "εm", "0.00000 ≤ ε"),
-    "training_error": Field(lambda f: share(f.run.training_error), "m", "0.00000"),
+    "mistakes": _of_run(lambda run: _out_of(run.mistakes, run.size), "m", _out_of(10, 100)),
+    "error": _of_run(run_verdict, "εm", "0.00000 ≤ ε"),
+    "training_error": _of_run(lambda run: share(run.training_error), "m"),
+    "risk": _of_run(lambda run: share(run.risk), "m", "0.000"),
+    "empirical_risk": _of_run(lambda run: _or_none(run.empirical_risk), "m", "0.0000"),
+    "target_risk": Field(lambda f: share(target_risk(f.run.scene)), widest="0.000"),
+    "gap": Field(lambda f: _or_none(gap_bound(f.run.scene)), "δm", "0.000"),
+    "k": Field(lambda f: str(f.run.scene.hypothesis_class.k or "none"), widest="00"),
+    "held_out": Field(_held_out, "m", "00"),
+    "labellings": Field(_labellings, widest=_out_of(100, 1000)),
     "target_mass": Field(lambda f: share(f.run.target_mass)),
     "strip_mass": Field(_strip_mass, "ε"),
     "hits": Field(lambda f: _out_of(*f.run.strips_hit), "εm", _out_of(4, 4)),

@@ -51,7 +51,7 @@ from .widgets import Banner, NumberField, OwnKeys, column, holding, row
 
 TITLE_BAR = QSize(8, 48)  # room for the frame that the desktop adds
 ROOM_FOR_BOTH = 1100  # the width at which the editor leaves the sidebar its place
-REMEMBERED_PANELS = ("run panel", "runs panel", "failure panel")
+REMEMBERED_PANELS = ("run panel", "runs panel", "failure panel", "by-m panel", "by-k panel")
 
 
 class MainWindow(QMainWindow):
@@ -103,7 +103,7 @@ class MainWindow(QMainWindow):
             "new lesson": lambda: files.replace(authoring.new_book(session.workspace)),
             "open learner": files.ask_for_learner,
             "new learner": files.new_learner,
-            "stop learner": session.own.toggle,
+            "stop learner": session.remote.toggle,
             "export": self.exports.ask_for_figure,
             "handout": self.exports.ask_for_handout,
             "copy": lambda: self.exports.copy(self.board.main_figure),
@@ -139,6 +139,7 @@ class MainWindow(QMainWindow):
         self.session.progressed.connect(self._show_progress)
         self.session.told.connect(self.tell)
         self.session.edited.connect(self.banner.hide)
+        self.session.remote.recovered.connect(self.banner.hide)
         self._tame(self)
 
     def _tame(self, controls: QWidget) -> None:
@@ -223,7 +224,8 @@ class MainWindow(QMainWindow):
         self._framed.set_aspect(16 / 9 if editing else 0)
         for widget, shown in (
             *((bar, not show) for bar in (self.menuBar(), self.top_bar)),
-            *((bar, not (show or slides)) for bar in (self.transport, self.tool_bar)),
+            (self.tool_bar, not (show or slides)),
+            (self.transport, not (show or slides or space.scene.labelling)),
             (self.sidebar, results or (editing and self.width() >= ROOM_FOR_BOTH)),
             (self.results, results),
             (self.quick_bar, quick),
@@ -274,7 +276,7 @@ class MainWindow(QMainWindow):
         for timer in self.findChildren(QTimer):
             timer.stop()
         self.session.background.stop()
-        self.session.own.close()
+        self.session.remote.close()
         self.places.write()
         self.podium.close()
         self.exports.worker.close()

@@ -30,7 +30,7 @@ class Menus:
     def __init__(
         self, bar: QMenuBar, session: Session, files: Files, handlers: Mapping[str, Handler]
     ) -> None:
-        self._bar, self._session, self._files, self._classes = bar, session, files, ("", "")
+        self._bar, self._session, self._files, self._classes = bar, session, files, ("", "", "")
         self._states: list[tuple[bool, bool]] = []
         self._keys: dict[str, list[str]] = {}
         self.actions: dict[str, QAction] = {}
@@ -90,12 +90,14 @@ class Menus:
             for action, (enabled, checked) in zip(self.actions.values(), states, strict=True):
                 action.setEnabled(enabled)
                 action.setChecked(checked)
-        if (classes := (space.scene.concept, space.scene.hypotheses)) != self._classes:
+        if (
+            classes := (space.scene.concept, space.scene.hypotheses, space.scene.labelling[:1])
+        ) != self._classes:
             self._classes, stage = classes, stage_of(space.scene.concept)
             names = LAYER_NAMES | stage_for(space.scene).layer_names
             for layer, text in (names | {"target": stage.layer_names["target"]}).items():
                 self.actions[layer].setText(text)
-            piece = stage.piece_name or "piece"
+            piece = "point" if space.scene.labelling else stage.piece_name or "piece"
             self.actions["add piece"].setText(f"Add another {piece}")
             self.actions["add piece"].setIconText(f"+ {piece.title()}")
 
@@ -120,6 +122,7 @@ class Menus:
         for number, (name, (title, _)) in enumerate(catalogue("lessons").items(), 1):
             yield f"{number}. {title}", partial(self._files.open_built_in, name)
         yield "Beat the learner", self.actions["guess"].trigger
+        yield "Shatter points", self.actions["shatter"].trigger
 
     def _recent(self) -> Iterable[Item]:
         return [(str(path), partial(self._files.open, path)) for path in self._files.recent()]

@@ -7,12 +7,12 @@ from PySide6.QtCore import QObject, Signal
 
 from pac_model import InputError, Run, Scene
 
-from ..lessons.numbers import Facts
+from ..figures.facts import Facts
 from ..workspace import guidance, playback
 from ..workspace.jobs import Needs, Results
 from ..workspace.state import Change, Workspace
 from .background import Background
-from .own_host import OwnHost
+from .remote import Remote
 
 T = TypeVar("T")
 
@@ -26,30 +26,30 @@ class Session(QObject):
 
     def __init__(self, workspace: Workspace, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.background, self.own = Background(self), OwnHost(self)
+        self.background, self.remote = Background(self), Remote(self)
         self.workspace, self.run = workspace, self._run_of(workspace.shown, None)
         self.contents = guidance.contents(workspace, self.run)
-        self.own.reported.connect(self._refit)
-        self.own.progressed.connect(self._progress)
-        self.own.failed.connect(self.told)
+        self.remote.reported.connect(self._refit)
+        self.remote.progressed.connect(self._progress)
+        self.remote.failed.connect(self.told)
         self.background.progressed.connect(self._progress)
         self._showing = False
 
     @property
     def facts(self) -> Facts:
-        return Facts(self.run, *self.results[:2])
+        return Facts(self.run, *self.results[:3])
 
     @property
     def results(self) -> Results:
-        return (self.own if self.run.scene.own else self.background).results
+        return (self.remote if self.run.scene.slow else self.background).results
 
     @property
     def busy(self) -> bool:
-        return self.background.busy or self.own.busy
+        return self.background.busy or self.remote.busy
 
     def _run_of(self, scene: Scene, earlier: Run | None) -> Run:
-        """A user's learner never runs in this process."""
-        return self.own.run(scene, earlier) if scene.own else Run(scene, earlier)
+        """A user's learner never runs in this process, nor any fit that would hold up a frame."""
+        return self.remote.run(scene, earlier) if scene.slow else Run(scene, earlier)
 
     def _refit(self) -> None:
         self.run = self._run_of(self.workspace.shown, self.run)
@@ -98,11 +98,9 @@ class Session(QObject):
     def show(self) -> None:
         space = self.workspace
         self.contents = guidance.contents(space, self.run)
-        many, curve = guidance.needs(space, self.contents)
-        moving = space.playing or bool(space.teaching and space.teaching.frames)
-        scene, needs = self.run.scene, Needs(space.runs * many, curve, moving)
-        self.own.follow(scene, needs)
-        self.background.follow(scene, Needs() if scene.own else needs)
+        scene, needs = self.run.scene, guidance.needs(space, self.contents)
+        self.remote.follow(scene, needs)
+        self.background.follow(scene, Needs() if scene.slow else needs)
         self._showing = True
         try:
             self.changed.emit()

@@ -7,7 +7,7 @@ from typing import Any
 from pac_model.limits import label
 
 from ..lessons.lesson import Action, Click, Lesson, Place, Slide, carried
-from . import teaching
+from . import guidance, teaching
 from .book import Book
 from .state import Workspace
 
@@ -36,7 +36,9 @@ def toggle(space: Workspace) -> Workspace:
 def _slide(space: Workspace) -> Slide:
     if space.teaching and space.book:
         return Slide("", (Click(space.shown),), space.book.slide.figures)
-    return Slide(space.scene.title, (Click(space.shown.replace(own=None)),), (space.figure,))
+    return Slide(
+        space.scene.title, (Click(space.shown.replace(own=None)),), guidance.figures(space)
+    )
 
 
 def new_book(space: Workspace) -> Book:

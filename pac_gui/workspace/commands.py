@@ -1,7 +1,7 @@
 """Every command, declared once: the menus, shortcuts, buttons and list of keys come from here."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter
 
@@ -10,9 +10,9 @@ from pac_model.concepts import CLASSES, concept_class
 from ..figures import FIGURES
 from ..figures.stages import stage_for
 from ..figures.stages.stage import LAYER_NAMES
-from . import authoring, editing, modes, playback, teaching
+from . import authoring, editing, modes, playback, shattering, teaching
 from .state import MODES, Change, Workspace
-from .tools import parts, pens, shapes, tool_of
+from .tools import parts, pens, tool_of
 from .tools.tool import NUDGE, Lens
 
 Ask = Callable[[Workspace], object]
@@ -49,7 +49,7 @@ _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
 
 def _concept(number: int, name: str) -> Command:
     first = f"Ctrl+{number}" * (number <= 2)  # the panels have Ctrl+3 onward
-    keys, change = f"{first} Alt+{number}", partial(modes.explore, concept=name)
+    keys, change = f"{first} Alt+{number}", partial(shattering.choose_class, concept=name)
     return Always(
         name,
         concept_class(name).title,
@@ -84,15 +84,17 @@ def _nudge(verb: str, modifier: str, arrow: str) -> Command:
     return Always(text.lower(), text, f"{modifier}+{arrow}", change)
 
 
-def _apply_pen(space: Workspace) -> Workspace:
-    tool = tool_of(space)
-    assert isinstance(tool, pens.PenTool)
-    return tool.apply(space, Lens.for_keys(space))
+def _apply(space: Workspace) -> Workspace:
+    return tool_of(space).apply(space, Lens.for_keys(space))
+
+
+def _sampled(space: Workspace) -> bool:
+    return not space.scene.labelling
 
 
 def _tool(name: str, text: str, keys: str) -> Command:
     change = partial(modes.toggle_tool, tool=name)
-    return Command(name, text, keys, change, lambda s: s.tool == name)
+    return Command(name, text, keys, change, lambda s: s.tool == name, _sampled)
 
 
 def _panel(name: str, text: str, keys: str) -> Command:
@@ -124,7 +126,9 @@ def _on_show(space: Workspace) -> bool:
 
 
 def _sampling(name: str, text: str, keys: str, on_slides: str, change: Change) -> Command:
-    enabled = playback.bound if name == "to bound" else None
+    def enabled(space: Workspace) -> bool:
+        return _sampled(space) and (name != "to bound" or bool(playback.bound(space)))
+
     return Always(name, text, keys, change, enabled=enabled, on_slides=on_slides)
 
 
@@ -163,11 +167,15 @@ ONWARD, BACKWARD = "Right Down Space PgDown", "Left Up PgUp Backspace"
 _BROWSING = frozenset({"teaching", "overview"})
 THEMES, _SHIFTED = ("light", "dark"), attrgetter("scene.test_density")
 Holed = partial(Command, enabled=lambda s: s.scene.concept_class.holed)
-Placed = partial(Command, enabled=lambda s: s.scene.placed)
-Penned = partial(Command, enabled=lambda s: isinstance(tool_of(s), pens.PenTool))
+Placed = partial(Command, enabled=lambda s: s.scene.placed and _sampled(s))
+Applicable = partial(Command, enabled=lambda s: tool_of(s).can_apply(s))
+Addable = partial(Always, enabled=lambda s: tool_of(s).can_add(s))
+WithK = partial(Command, enabled=editing.has_k)
+Labelled = partial(Command, enabled=lambda s: s.scene.labelling)
 Removable = partial(Always, enabled=lambda s: tool_of(s).can_remove(s))
 Zoomed = partial(Always, enabled=lambda s: s.scene.view)
-OffSlides = partial(Command, modes=frozenset({"exploring", "revealed"}))
+_OFF_SLIDES = frozenset({"exploring", "revealed"})
+OffSlides = partial(Command, modes=_OFF_SLIDES)
 Shaping = partial(Command, enabled=lambda s: s.tool == "shape")
 Painting = partial(Command, enabled=lambda s: s.tool in ("paint", "erase"))
 OnSlides = partial(Command, keys="", modes=frozenset({"teaching"}))
@@ -201,19 +209,28 @@ MENUS: dict[str, list[Entry]] = {
         *(_nudge("Move", "Ctrl", arrow) for arrow in _ARROWS),
         *(_nudge("Resize", "Shift", arrow) for arrow in _ARROWS),
         Always("select next", "Select the next", "J", lambda s: s.replace(selected=s.selected + 1)),
-        Always("add piece", "Add a piece", "I", shapes.add_piece, enabled=shapes.has_pieces),
+        Addable("add piece", "Add a piece", "I", lambda s: tool_of(s).add(s)),
         Removable("remove", "Remove the selected", "Del Backspace", _remove, on_slides="Del"),
-        Penned("apply", "Paint or place at the pen", "K", _apply_pen),
+        Applicable("apply", "Paint, place or flip", "K", _apply),
     ],
     "&Scene": [
         *(_concept(number, name) for number, name in enumerate(CLASSES, 1)),
         None,
         *_chance("epsilon", "ε", "E"),
         *_chance("delta", "δ", "D"),
+        WithK("lower k", "Lower k", "U", partial(editing.step_k, way=-1)),
+        WithK("raise k", "Raise k", "Shift+U", partial(editing.step_k, way=1)),
         Command("next density", "Next density", "N", editing.next_density),
         Command("next learner", "Next learner", "Ctrl+L", editing.next_learner),
         Command(
             "next hypotheses", "Next class of hypotheses", "Ctrl+Shift+L", editing.next_hypotheses
+        ),
+        Command(
+            "fewest",
+            "Fewest mistakes",
+            "Shift+F",
+            editing.make_fewest_mistakes,
+            enabled=editing.fewest_mistakes,
         ),
         OffSlides("open learner", "Open a learner…", "Ctrl+Shift+O"),
         OffSlides("new learner", "New learner…", "Ctrl+Shift+N"),
@@ -278,7 +295,15 @@ MENUS: dict[str, list[Entry]] = {
         _panel("runs panel", "Many runs", "Ctrl+4"),
         _panel("failure panel", "Chance of failure", "Ctrl+5"),
         _panel("layers panel", "More layers", "Ctrl+6"),
-        OffSlides("next figure", "Enlarge the next chart", "G", _next("figure", FIGURES)),
+        _panel("by-m panel", FIGURES["by-m"], "Ctrl+7"),
+        replace(_panel("by-k panel", FIGURES["by-k"], "Ctrl+8"), enabled=editing.has_k),
+        OffSlides(
+            "next figure",
+            "Enlarge the next chart",
+            "G",
+            editing.next_figure,
+            modes=_OFF_SLIDES | {"shattering"},
+        ),
         Always("dark", "Dark theme", "Ctrl+D", _next("theme", THEMES), lambda s: s.theme == "dark"),
     ],
     "&Teach": [
@@ -311,6 +336,11 @@ MENUS: dict[str, list[Entry]] = {
         None,
         Always("guess", "Beat the learner", "Ctrl+G", modes.start_guessing),
         Command("reveal", "Reveal the target", "V", modes.reveal, modes=frozenset({"guessing"})),
+        None,
+        Command(
+            "shatter", "Shatter points", "Shift+S", shattering.toggle, lambda s: s.scene.labelling
+        ),
+        Labelled("shattered set", "Show a shattered set", "Y", shattering.show_shattered),
     ],
     "&Lesson": [
         Command("add slide", "Add as a slide", "Ctrl+M", authoring.add_slide),

@@ -12,8 +12,10 @@ from pac_model.edits import with_target
 from pac_model.limits import MIN_WIDTH
 from pac_model.scene import Scene
 from pac_model.shapes import Box
+from pac_model.sweeps import lacks_k
 from pac_model.toml_table import TomlTable
 
+from ..figures import FIGURES, build, shattering
 from . import authoring
 from .book import Book
 from .sheet import Sheet
@@ -84,8 +86,39 @@ def learners(scene: Scene) -> list[tuple[str, str, str]]:
 
 
 def choose_learner(space: Workspace, hypotheses: str, learner: str = "") -> Workspace:
+    """If it cannot take so many samples, m comes down to what it can."""
+    m, most = space.scene.m, concept_class(hypotheses).learner(learner).most
+    if m > most:
+        space = space.replace(notice=f"This learner takes at most {most:,} samples.")
     space = space.with_sheet(replace(space.sheet, uses_own=False))
-    return space.edited(hypotheses=hypotheses, learner=learner)
+    return space.edited(hypotheses=hypotheses, learner=learner, m=min(m, most))
+
+
+def fewest_mistakes(space: Workspace) -> str:
+    """The name of H's learner that makes them, unless it has none or that is on the stage."""
+    scene = space.shown
+    names = (each.name for each in scene.hypothesis_class.learners if each.minimises)
+    return "" if scene.chosen_learner.minimises else next(names, "")
+
+
+def make_fewest_mistakes(space: Workspace) -> Workspace:
+    return choose_learner(space, space.scene.hypothesis_class.name, fewest_mistakes(space))
+
+
+def has_k(space: Workspace) -> bool:
+    return not lacks_k(space.shown)
+
+
+def step_k(space: Workspace, way: int) -> Workspace:
+    return space.edited(k=max((space.scene.hypothesis_class.k or 0) + way, 1))
+
+
+def next_figure(space: Workspace) -> Workspace:
+    scene = space.shown
+    if scene.labelling:
+        return space.replace(figure="stage" if space.figure == "growth" else "growth")
+    names = [n for n in FIGURES if n not in shattering.CHARTS and not build.refusal(n, scene)]
+    return space.replace(figure=after(names, space.figure if space.figure in names else None))
 
 
 def next_learner(space: Workspace) -> Workspace:

@@ -5,9 +5,11 @@ from pac_model.guarantee import guarantee
 from pac_model.run import Run
 
 from ..figures import text
+from ..figures.facts import SWEEPS, sweeps_for
 from ..lessons import markdown
 from ..lessons.contents import Contents
 from ..lessons.words import Words
+from .jobs import Needs
 from .state import BORROWED, Guessing, Workspace
 from .tools import tool_of
 
@@ -21,29 +23,54 @@ def contents(space: Workspace, run: Run) -> Contents:
     if space.guessing:
         words = Words("Beat the learner", ("\n\n".join(_score(space.guessing, run)),))
         return Contents((space.figure,), words, footer=footer)
+    if space.presentation and space.scene.labelling:
+        heading = space.scene.title or "Shattering"
+        return Contents(figures(space), Words(heading, ("",), figures=2), footer=footer)
     if space.presentation:
         second = "error" if space.figure == "stage" else "stage"
         return Contents((space.figure, second), _free_words(space), footer=footer)
-    return Contents((space.figure,))
+    return Contents(figures(space))
+
+
+def figures(space: Workspace) -> tuple[str, ...]:
+    """The stage stays beside a chart that is dragged on, or that follows it."""
+    if space.scene.labelling:
+        return "stage", "growth" if space.figure == "growth" else "labellings"
+    return ("stage", "by-k") if space.figure == "by-k" else (space.figure,)
 
 
 def has_results(space: Workspace) -> bool:
-    return space.mode.name == "exploring" and not space.presentation
+    return space.mode.name == "exploring" and not (space.presentation or space.scene.labelling)
 
 
-def needs(space: Workspace, shown: Contents) -> tuple[bool, bool]:
-    """Whether many runs must be computed, and whether the failure curve must."""
-    runs, curve = shown.needs(space.shown)
-    panels = space.panels if has_results(space) else frozenset()
-    return runs or bool(space.picking) or "runs panel" in panels, curve or "failure panel" in panels
+def folds(space: Workspace) -> set[str]:
+    """The charts that have a heading beside the stage. Noise calls up the risks."""
+    scene, opened = space.shown, {name for name in SWEEPS if f"{name} panel" in space.panels}
+    risks = set(SWEEPS) if scene.noisy else opened - {"by-k"}
+    risks |= {"by-k"} if (scene.k or 0) > 1 or scene.misfit else set()
+    return {"error", "runs", "failure", *sweeps_for(risks, scene)}
+
+
+def needs(space: Workspace, shown: Contents) -> Needs:
+    scene, panels = space.shown, folds(space) if has_results(space) else ()
+    charts = {name for name in panels if f"{name} panel" in space.panels} | shown.needs(scene)
+    charts = (charts - SWEEPS.keys()) | {
+        *sweeps_for(charts, scene),
+        *["runs"] * bool(space.picking),
+    }
+    moving = space.playing or bool(space.teaching and space.teaching.frames)
+    return Needs(frozenset(charts), space.runs, moving)
 
 
 def hint(space: Workspace) -> tuple[str, set[str]]:
     """A line of help, and the commands whose buttons go beside it."""
+    if space.scene.labelling:
+        return tool_of(space).hint(space)
     if space.editing and space.tool == "target":
         return "Whatever you do to the scene goes into this click.", set()
     if space.figure != "stage" and not space.guessing:
-        return "G shows the next chart, and Esc the stage.", {"leave"}
+        drag = "Drag k along the chart. " * (space.figure == "by-k")
+        return f"{drag}G shows the next chart, and Esc the stage.", {"leave"}
     words, buttons = tool_of(space).hint(space)
     return words, buttons | ({"unzoom"} if space.scene.view and len(buttons) < 5 else set())
 
@@ -66,8 +93,10 @@ def _free_words(space: Workspace) -> Words:
     lines = [
         f"$${tex}$$\n\nThe bound is {{bound}} samples."
         if tex
-        else markdown.escaped(promise.reason),
+        else markdown.escaped(promise.reason)
+        + " It takes {bound} samples." * bool(promise.sample_size),
         "Error {error}, with {mistakes} samples mistaken." if sampled else "Space draws samples.",
+        *["Risk {risk}, and empirical risk {empirical_risk}."] * bool(sampled and scene.noisy),
         *{"runs": ["{failed} runs end above ε."], "failure": ["{needed}"]}.get(space.figure, []),
     ]
     heading = scene.title or f"Learning a {scene.concept_class.noun}"

@@ -1,37 +1,45 @@
-"""The many runs and the failure curve of the scene on show, as work that is done in slices."""
+"""The many runs behind the charts of the scene on show, as work that is done in slices."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from pac_model import InputError, Scene
 from pac_model.failure_curve import Curve, refine
 from pac_model.guarantee import UNBOUNDED_REACH, horizon
 from pac_model.many_runs import Replay, Trials
+from pac_model.sweeps import Sweep, charted, refine_sweep
 
 from ..figures.charts import reach
+from ..figures.facts import SWEEPS
 
 SLICE_SECONDS = 0.003
+NAMES = ("runs", "by-k", "by-m", "failure")  # in the order that they are worked on
 
 
 class Needs(NamedTuple):
-    runs: int = 0
-    curve: bool = False
+    charts: frozenset[str] = frozenset()
+    runs: int = 0  # in the histogram
     playing: bool = False
 
 
 class Results(NamedTuple):
-    """Each is None unless it belongs to the current scene."""
+    """Only what belongs to the current scene."""
 
     many: Trials | None = None
     failure: Curve | None = None
-    no_many: str = ""  # why there can be none
-    no_failure: str = ""
+    sweeps: Mapping[str, Sweep] = MappingProxyType({})
+    #: For a chart that cannot be made, why not.
+    refusals: Mapping[str, str] = MappingProxyType({})
 
 
-def curve_key(scene: Scene) -> tuple[Any, ...]:
-    """All that its curve depends on, and last the m that it reaches to, if it has no bound."""
-    # It reaches in leaps, or playback would restart it.
+def key_of(name: str, scene: Scene) -> tuple[Any, ...]:
+    """All that a chart's runs depend on, and last the m that they reach to."""
+    if name in SWEEPS:
+        scene = charted(scene, SWEEPS[name])
+        return scene.experiment, scene.run, scene.m
+    # With no bound a curve reaches in leaps, or playback would restart it.
     end = reach(scene, UNBOUNDED_REACH // 2) if horizon(scene) == scene.m else 0
     return scene.experiment, scene.epsilon, scene.delta, end
 
@@ -39,17 +47,18 @@ def curve_key(scene: Scene) -> tuple[Any, ...]:
 def is_current(many: Trials, scene: Scene, *, playing: bool) -> bool:
     """In playback they may be a few samples behind, which is better than blinking."""
     lag = 5 + scene.m // 10 if playing else 0
-    return many.scene.epsilon == scene.epsilon and 0 <= scene.m - many.scene.m <= lag
+    same = (many.scene.experiment, many.scene.epsilon) == (scene.experiment, scene.epsilon)
+    return same and 0 <= scene.m - many.scene.m <= lag
 
 
 class Jobs:
     def __init__(self) -> None:
-        self._failure: Curve | None = None
+        self._found: dict[str, Any] = {}
         self._refusals: dict[str, str] = {}
         self._scene: Scene | None = None
         self._replay: Replay | None = None
         self._replaying: Scene | None = None
-        self._keys: dict[str, Any] = {"runs": None, "curve": None}
+        self._keys: dict[str, Any] = {}
         self._jobs: dict[str, Iterator[Any]] = {}
         self._playing = False
 
@@ -65,26 +74,33 @@ class Jobs:
     def results(self) -> Results:
         many, scene = self._replay.latest if self._replay else None, self._scene
         many = many if many and scene and is_current(many, scene, playing=self._playing) else None
-        return Results(many, self._failure, *(self._refusals.get(name, "") for name in self._keys))
+        many = None if "runs" in self._refusals else many
+        sweeps = {name: self._found[name] for name in SWEEPS if name in self._found}
+        return Results(many, self._found.get("failure"), sweeps, dict(self._refusals))
 
     def follow(self, scene: Scene, needs: Needs) -> bool:
         """Start, keep or drop each job, and say whether one has to start afresh."""
         self._scene, self._playing = scene, needs.playing
-        keys: dict[str, Any] = {"runs": (scene.experiment, needs.runs) if needs.runs else None}
-        keys["curve"] = curve_key(scene) if needs.curve else None
-        changed, self._keys = [name for name in keys if keys[name] != self._keys[name]], keys
+        keys = {
+            name: (scene.experiment, needs.runs) if name == "runs" else key_of(name, scene)
+            for name in needs.charts
+        }
+        changed, self._keys = [n for n in NAMES if keys.get(n) != self._keys.get(n)], keys
         for name in changed:
-            self._jobs.pop(name, None)
-            self._refusals.pop(name, None)
-        if "runs" in changed:
-            self._replay, self._replaying = Replay(scene, needs.runs) if needs.runs else None, None
+            for table in (self._jobs, self._refusals, self._found):
+                table.pop(name, None)
+            if name == "runs":
+                self._replay = Replay(scene, needs.runs) if name in keys else None
+                self._replaying = None
+            elif name in keys:
+                self._jobs[name] = (
+                    refine_sweep(charted(scene, SWEEPS[name]), SWEEPS[name])
+                    if name in SWEEPS
+                    else refine(scene.replace(m=keys[name][-1]))
+                )
         # In playback a job is left to finish, or at speed none ever would.
         if not (needs.playing and self.counting):
             self._catch_up()
-        if "curve" in changed:
-            self._failure = None
-            if needs.curve:
-                self._jobs["curve"] = refine(scene.replace(m=keys["curve"][-1]))
         return bool(changed)
 
     def _catch_up(self) -> None:
@@ -96,16 +112,27 @@ class Jobs:
             self._refusals.pop("runs", None)
 
     def work(self) -> bool:
-        """For a moment, runs first. Says whether a job ended."""
+        """For a moment. Says whether a job ended."""
         deadline, ended = time.perf_counter() + SLICE_SECONDS, False
         while self._jobs and time.perf_counter() < deadline:
-            name = "runs" if self.counting else "curve"
+            # Each chart gets a first result before any is refined.
+            waiting = [name for name in NAMES if name in self._jobs]
+            name = min(waiting, key=self._has_result)
             try:
-                self._failure = next(self._jobs[name]) or self._failure
+                if found := next(self._jobs[name]):
+                    self._found[name] = found
             except (StopIteration, InputError) as end:
                 if isinstance(end, InputError):
                     self._refusals[name] = str(end)
+                    self._found.pop(name, None)
                 del self._jobs[name]
                 ended = True
                 self._catch_up()
         return ended
+
+    def _has_result(self, name: str) -> bool:
+        if name == "runs":  # one that is only being stepped along goes first too
+            return bool(
+                self._replay and (many := self._replay.latest) and many.scene is self._replaying
+            )
+        return name in self._found

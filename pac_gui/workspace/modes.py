@@ -63,6 +63,8 @@ def start_guessing(space: Workspace) -> Workspace:
     scene = random_target(space.scene, np.random.default_rng())
     scene = scene.replace(m=5, title="", layers=GUESSERS_LAYERS | {"target", "hypothesis"})
     guess = scene.concept_class.first_guess(scene.target, scene.domain)
+    if space.sheet.uses_own:
+        space = space.replace(notice="Your rival here is the scene's built-in learner.")
     return space.entering(Guessing(sheet_of(scene, None), guess))
 
 

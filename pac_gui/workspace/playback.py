@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from pac_model.guarantee import guarantee, horizon
-from pac_model.limits import MAX_COUNT
+from pac_model.guarantee import charted_bound, guarantee, horizon
 from pac_model.many_runs import Trials, next_of
 
 from ..figures.charts import histogram
@@ -16,7 +15,9 @@ RUN_COUNTS = (1000, 10_000, 100_000, 1_000_000)
 def toggle(space: Workspace) -> Workspace:
     if space.playing:
         return space.replace(playing=False)
-    return (space.looking(m=0) if space.scene.m == MAX_COUNT else space).replace(playing=True)
+    return (space.looking(m=0) if space.scene.m == space.scene.most_m else space).replace(
+        playing=True
+    )
 
 
 def go_to(space: Workspace, m: float) -> Workspace:
@@ -24,13 +25,13 @@ def go_to(space: Workspace, m: float) -> Workspace:
 
 
 def step(space: Workspace, samples: int) -> Workspace:
-    return go_to(space, min(max(space.scene.m + samples, 0), MAX_COUNT))
+    return go_to(space, min(max(space.scene.m + samples, 0), space.scene.most_m))
 
 
 def bound(space: Workspace) -> int:
     """The scene's bound, or 0 if there is none that can be played to."""
     size = guarantee(space.shown).sample_size
-    return size if size and size <= MAX_COUNT else 0
+    return size if size and size <= space.scene.most_m else 0
 
 
 def to_bound(space: Workspace) -> Workspace:
@@ -39,8 +40,9 @@ def to_bound(space: Workspace) -> Workspace:
 
 def arrive(space: Workspace, samples: int) -> Workspace:
     """Playback rests once at the bound, which is the moment to look; Space then goes on."""
-    m, rest = space.scene.m, min(bound(space) or horizon(space.shown), MAX_COUNT)
-    stop = rest if m < rest else MAX_COUNT
+    m, most = space.scene.m, space.scene.most_m
+    rest = min(charted_bound(space.shown) or horizon(space.shown), most)
+    stop = rest if m < rest else most
     return go_to(space, stop) if m + samples >= stop else space.looking(m=m + samples)
 
 

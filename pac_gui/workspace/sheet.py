@@ -25,8 +25,10 @@ def content(scene: Scene) -> list[object]:
 def _in_place(scene: Scene, was: Scene, current: Scene) -> Scene:
     """The scene where the user is now looking, unless it differs from `was` in that too."""
     kept = [name for name in POSITION if getattr(scene, name) == getattr(was, name)]
-    same_domain = scene.domain == current.domain
-    return scene.replace(**{n: getattr(current, n) for n in kept if same_domain or n != "view"})
+    usable = {"view": scene.domain == current.domain, "m": current.m <= scene.most_m}
+    return scene.replace(
+        **{name: getattr(current, name) for name in kept if usable.get(name, True)}
+    )
 
 
 @dataclass(frozen=True)

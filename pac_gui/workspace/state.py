@@ -20,8 +20,8 @@ from .sheet import Sheet
 
 LEARNERS_LAYERS = frozenset({"samples", "hypothesis"})
 GUESSERS_LAYERS = frozenset({"density", "samples"})
-MODES = frozenset({"exploring", "guessing", "revealed", "teaching", "editing"})
-#: Stands for the sheet that a lesson or a round of guessing has, so as not to touch the user's own.
+MODES = frozenset({"exploring", "guessing", "revealed", "shattering", "teaching", "editing"})
+#: Stands for the sheet that a lesson, guessing or shattering has, to spare the user's own.
 BORROWED = ""
 #: Stands for the open lesson, where the name of a class stands for its sheet.
 LESSON = "lesson"
@@ -45,6 +45,12 @@ class Guessing:
 
 
 @dataclass(frozen=True)
+class Shattering:
+    sheet: Sheet
+    name = "shattering"
+
+
+@dataclass(frozen=True)
 class Teaching:
     sheet: Sheet
     editing: bool = False
@@ -61,6 +67,9 @@ class Teaching:
         return "overview" if self.overview else "editing" if self.editing else "teaching"
 
 
+Mode = Exploring | Guessing | Shattering | Teaching
+
+
 @dataclass(frozen=True)
 class Presentation:
     screen: str = ""  # empty for the usual one
@@ -75,6 +84,7 @@ class Hold(NamedTuple):
 
     cursor: str
     drag: Callable[[Workspace, Point], Workspace]
+    release: Callable[[Workspace], Workspace] | None = None
 
 
 @dataclass(frozen=True)
@@ -82,7 +92,7 @@ class Workspace:
     #: The user's own scene for each concept class that they have opened.
     sheets: Mapping[str, Sheet]
     concept: str
-    mode: Exploring | Guessing | Teaching = dataclasses.field(default_factory=Exploring)
+    mode: Mode = dataclasses.field(default_factory=Exploring)
     presentation: Presentation | None = None
     book: Book | None = None
     #: The learner's file that the user last named, and how it stood when it was read.
@@ -97,7 +107,7 @@ class Workspace:
 
     figure: str = "stage"
     learners_view: bool = False
-    panels: frozenset[str] = frozenset({"run panel", "runs panel"})
+    panels: frozenset[str] = frozenset({"run panel", "runs panel", "by-k panel"})
     theme: str = "light"
     type_scale: float = 1.0
 
@@ -228,7 +238,7 @@ class Workspace:
     def with_tool(self, tool: str) -> Workspace:
         return self.replace(tool=tool, figure="stage", selected=0, hold=None, pen=None)
 
-    def entering(self, mode: Exploring | Guessing | Teaching) -> Workspace:
+    def entering(self, mode: Mode) -> Workspace:
         """Another scene is about to be shown, so all that was going on in this one ends."""
         calm = {"learners_view": False, "playing": False, "picking": "", "edits_test": False}
         kept = isinstance(mode, Teaching) or (self.book and self.book.authored)

@@ -12,7 +12,9 @@ from numpy.random import Generator
 
 from ..arrays import Flags, Floats, Point
 from ..limits import MAX_COORDINATE, TIE, InputError
+from ..ragged import Samples
 from ..shapes import Box, Shape, tidy
+from ..shapes.convex import slack_in
 from ..shapes.disc import Disc, Discs, Ring, distances
 from ..theory.bounds import StripProof, all_miss
 from ..theory.powers import Chances, power_sum
@@ -20,7 +22,8 @@ from ..theory.sides import Probe, Side
 from ..theory.strips import Rooms, strips
 from ..toml_table import TomlTable
 from .concept import ConceptClass, covers_domain, flat_corners
-from .learner import Cover, Learner, Problem
+from .fewest.line import ranked
+from .learner import SORTING, Cover, Learner, Problem, together
 
 if TYPE_CHECKING:
     from ..densities import Mixture
@@ -93,7 +96,20 @@ class DiscsAround(ConceptClass):
     def __init__(self, centre: Point) -> None:
         self.centre, self.sides = centre, (Rim("rim", 0, -1, True, centre),)
         cover = Cover(all_miss, self._exact_failure, with_hidden_positives=True)
-        self.learners = (Learner("tightest", self._fit, self._out_to, cover=cover, grows=True),)
+        tightest = Learner("tightest", self._fit, self._out_to, cover=cover, grows=True)
+        self.learners = tightest, together("erm", self._fewest, **SORTING)
+
+    def _reach(self, domain: Box) -> float:
+        return float(distances(domain.outline()[0], self.centre).max())
+
+    def _fewest(self, samples: Samples, domain: Box) -> Discs:
+        """Ties go to the least radius. No disc parts two distances that are within its slack."""
+        slack, radii = 4 * math.hypot(*slack_in(domain)[:, 0]), []
+        apart = distances(samples.points, self.centre)
+        for each in ranked(apart, samples.labels, samples.sizes, slack):
+            cuts = each.sums.argmax(axis=1)[:, None]
+            radii.append(np.where(cuts, each.edges(cuts, 0, self._reach(domain))[1], -1)[:, 0])
+        return Discs(self.centre, np.concatenate(radii), domain)
 
     def _out_to(self, extremes: Floats, domain: Box) -> Discs:
         return Discs(self.centre, -extremes[0] + 0.0, domain)
@@ -118,8 +134,7 @@ class DiscsAround(ConceptClass):
         if isinstance(target, Disc):
             return target
         if covers_domain(target, domain):
-            reach = distances(domain.outline()[0], self.centre).max()
-            return Disc(self.centre, float(reach), domain=domain)
+            return Disc(self.centre, self._reach(domain), domain=domain)
         corners = flat_corners(target, domain)
         a_point = corners is not None and corners.T.tolist() == [list(self.centre)]
         return Disc(self.centre, 0.0, domain=domain) if a_point else None

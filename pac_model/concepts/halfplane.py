@@ -11,11 +11,13 @@ from ..arrays import Flags, Floats, Ints, Point
 from ..limits import MAX_COORDINATE, TIE, InputError
 from ..ragged import Samples
 from ..shapes import Box, Shape
+from ..shapes.convex import slack_in
 from ..shapes.halfplane import HalfPlane, HalfPlanes
 from ..shapes.regions import cross, dot
 from ..toml_table import TomlTable
 from .concept import ConceptClass, flat_corners
-from .learner import together
+from .fewest.side import heaviest_side
+from .learner import SEARCHING, together
 
 
 class _Side:
@@ -85,6 +87,20 @@ def _widest(samples: Samples, domain: Box) -> HalfPlanes:
     return HalfPlanes(normals, offsets, domain)
 
 
+def _fewest(samples: Samples, domain: Box) -> HalfPlanes:
+    """The widest margin between the best side's samples and the rest."""
+    found, points, owner = _widest(samples, domain), samples.points, samples.owner
+    own = HalfPlanes(found.normals.take(owner, axis=1), found.offsets.take(owner), domain)
+    unfit = np.unique(owner[own.holds(points[..., None])[:, 0] != samples.labels])
+    size, held, ends = np.array(domain.size)[:, None], samples.labels.copy(), samples.sizes.cumsum()
+    tolerance = min(1000 * float((slack_in(domain) / size).max()), 1e-7)
+    for some in map(slice, (ends - samples.sizes)[unfit], ends[unfit]):
+        held[some] = heaviest_side(
+            (points[:, some] - domain.array[0]) / size, held[some], tolerance
+        )
+    return _widest(Samples(points, held, samples.sizes), domain) if len(unfit) else found
+
+
 def margin(shape: HalfPlane, points: Floats, labels: Flags) -> tuple[float, Ints] | None:
     """How far its offset can move and still part the labels, and the samples that stop it."""
     room = shape.heights(points) * np.where(labels, 1, -1)
@@ -97,7 +113,10 @@ def margin(shape: HalfPlane, points: Floats, labels: Flags) -> tuple[float, Ints
 class HalfPlanesClass(ConceptClass):
     name, noun, dims, vc_dimension = "halfplane", "half-plane", 2, 3
     shape_type, keys = HalfPlane, ("normal", "offset")
-    learners = (together("widest", _widest, lasting_flips=(False, True)),)
+    learners = (
+        together("widest", _widest, lasting_flips=(False, True)),
+        together("erm", _fewest, **SEARCHING),
+    )
 
     def member(self, target: Shape, domain: Box) -> HalfPlane | None:
         if isinstance(target, HalfPlane) or (corners := flat_corners(target, domain)) is None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any
@@ -22,7 +22,8 @@ from ..theory.sides import Side
 from ..theory.strips import Rooms
 from ..toml_table import TomlTable
 from .concept import ConceptClass, answered, box_in
-from .learner import Cover, Learner, Problem
+from .fewest.line import ranked
+from .learner import SORTING, Cover, Learner, Problem, together
 
 MOST = 100
 SIDES = Side("left", 0, 1, True), Side("right", 0, -1, True)
@@ -154,6 +155,12 @@ def _tightest(k: int, samples: Samples, domain: Box) -> Floats:
     return found
 
 
+def _fewest(ks: Sequence[int], samples: Samples, domain: Box) -> list[Floats]:
+    blocks = ranked(samples.points[0], samples.labels, samples.sizes)
+    found = [each.stretches(ks, *domain.ranges[0]) for each in blocks]
+    return [np.concatenate(pieces, axis=2) for pieces in zip(*found, strict=True)]
+
+
 def _exact_failure(problem: Problem) -> Chances | None:
     density, target = problem.density, problem.target.hull
     if density.mass(target) <= problem.epsilon + TIE:
@@ -171,17 +178,14 @@ class IntervalUnions(ConceptClass):
     def __init__(self, k: int) -> None:
         self.k, self.vc_dimension = k, 2 * k
         self.noun = "union of intervals" if k > 1 else "single interval"
-        together = partial(_tightest, k)
-
-        def fit(points: Floats, labels: Flags, domain: Box) -> Intervals | None:
-            return _from_boxes(together(Samples.of_one(points, labels), domain)[:, :, 0])
-
-        learner = Learner("tightest", fit, fit_together=together)
+        tightest = together("tightest", partial(_tightest, k), _from_boxes)
         if k == 1:
             self.strip_proof, self.sides = PROOF, SIDES
             cover = Cover(PROOF.worst_case, _exact_failure, with_hidden_positives=True)
-            learner = Learner("tightest", fit, _between_extremes, cover=cover, grows=True)
-        self.learners = (learner,)
+            tightest = Learner("tightest", tightest.fit, _between_extremes, cover=cover, grows=True)
+        traits = SORTING | {"fit_each_k": _fewest, "quick_up_to": (100_000 // (k + 4),) * 2}
+        erm = together("erm", lambda *given: _fewest([k], *given)[0], _from_boxes, **traits)
+        self.learners = tightest, erm
 
     def fitted(self, k: int | None, target: Shape | None, domain: Box | None) -> IntervalUnions:
         k = (target.pieces if target else 1) if k is None else k

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..arrays import Flags, Floats
+from ..limits import MAX_COUNT, MAX_SEARCHED
 from ..ragged import Samples
 from ..shapes import Box, Shape
 from ..shapes.convex import Many
@@ -54,6 +55,14 @@ class Learner:
     #: The true labels of which a single flip can mislead it for good.
     lasting_flips: tuple[bool, ...] = (False,)
 
+    #: Whether it makes the fewest mistakes on the sample, whatever the labels.
+    minimises: bool = False
+    #: For a class that comes in sizes, the fits at several of them for the price of one.
+    fit_each_k: Callable[[Sequence[int], Samples, Box], Sequence[Hypotheses]] | None = None
+    #: The most samples that it takes.
+    most: int = MAX_COUNT
+    #: The most that it fits within a frame: if some hypothesis fits them all, and if none may.
+    quick_up_to: tuple[int, int] = (MAX_COUNT, MAX_COUNT)
     #: For charts against m, which start from samples that a user's learner may refuse.
     fit_if_able: Callable[[Floats, Flags, Box], Shape | None] | None = None
 
@@ -64,17 +73,27 @@ class Learner:
     @property
     def batched(self) -> bool:
         """Whether it has a quick way through many runs."""
-        return bool(self.from_extremes or self.fit_together)
+        return bool(self.from_extremes or self.fit_together) and self.most == MAX_COUNT
 
 
-def together(name: str, fit_all: Callable[[Samples, Box], Many], **traits: Any) -> Learner:
+def together(
+    name: str,
+    fit_all: Callable[[Samples, Box], Any],
+    from_boxes: Callable[[Floats], Shape | None] | None = None,
+    **traits: Any,
+) -> Learner:
     """A learner whose one run is the least case of its many."""
 
     def fit(points: Floats, labels: Flags, domain: Box) -> Shape | None:
-        return fit_all(Samples.of_one(points, labels), domain).shape(0)
+        found = fit_all(Samples.of_one(points, labels), domain)
+        return from_boxes(found[:, :, 0]) if from_boxes else found.shape(0)
 
     return Learner(name, fit, fit_together=fit_all, **traits)
 
+
+#: The traits of the learners `erm`: those that sort the sample, and those that search it.
+SORTING: dict[str, Any] = {"minimises": True, "quick_up_to": (30_000, 30_000)}
+SEARCHING: dict[str, Any] = SORTING | {"most": MAX_SEARCHED, "quick_up_to": (MAX_SEARCHED, 250)}
 
 #: A Learner, or a user's function of points, of shape (m, 2) or (m,), and their labels.
 OwnLearner = Learner | Callable[[Floats, Flags], Any]

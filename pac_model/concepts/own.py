@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ..arrays import Flags, Floats
 from ..limits import InputError
 from ..shapes import Box, Shape
@@ -26,7 +28,13 @@ def _shape(answer: Any, usual: ConceptClass, domain: Box) -> Shape | None:
         return Predictor(predict)
     if isinstance(answer, dict):
         classes = (each for each in map(concept_class, CLASSES) if each.dims == domain.dims)
-        (usual,) = (each for each in classes if answer and answer.keys() <= set(each.keys))
+        usual = max(classes, key=lambda each: len(answer.keys() & set(each.keys)))
+        for key in answer.keys() - set(usual.keys):
+            raise ValueError(f"no shape here has the key {key!r}")
+        # scikit-learn gives one number as a list of one, and a normal as a list of one row.
+        answer = {
+            k: v if k in ("vertices", "intervals") else np.squeeze(v) for k, v in answer.items()
+        }
     elif domain.dims == 2:
         usual = concept_class("rectangle")
     return usual.read_answer(answer, domain)
@@ -40,9 +48,11 @@ def own_learner(learn: OwnLearner, usual: ConceptClass) -> Learner:
         answer = learn((points[0] if len(points) == 1 else points.T).copy(), labels.copy())
         try:
             return _shape(answer, usual, domain)
-        except (TypeError, ValueError, KeyError):
+        except (TypeError, ValueError, KeyError) as error:
+            cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
             wanted = f"a {usual.noun}, the keys of a shape, or a predictor"
-            raise InputError(f"the learner returned {answer!r:.200}, not {wanted}") from None
+            why = f" ({cause[:80]})" * bool(cause and isinstance(answer, dict))
+            raise InputError(f"the learner returned {answer!r:.200}, not {wanted}{why}") from None
 
     def fit_if_able(points: Floats, labels: Flags, domain: Box) -> Shape | None:
         try:

@@ -17,7 +17,8 @@ from ..theory.sides import Side
 from ..theory.strips import Rooms
 from ..toml_table import TomlTable
 from .concept import ConceptClass, answered, box_in, flat_corners, random_box
-from .learner import Cover, Learner, Problem
+from .fewest.box import heaviest_box
+from .learner import SEARCHING, Cover, Learner, Problem
 from .staircase import Staircase
 
 PROOF = StripProof(4, 4, True, lambda epsilon, m: sum(binomial_head(epsilon, m, 4)))
@@ -48,6 +49,21 @@ def _loosest(points: Floats, labels: Flags, domain: Box) -> Box | None:
 def _midpoint(points: Floats, labels: Flags, domain: Box) -> Box | None:
     fits = _both_fits(points, labels, domain)
     return Box.of(*((fits[0].array + fits[1].array)[:, :, 0].T / 2)) if fits else None
+
+
+def _fewest(points: Floats, labels: Flags, domain: Box) -> Box | None:
+    inner = _tightest(points, labels, domain)
+    if inner and (inner.contains(points) != labels).any():
+        inner = _tightest(points, labels & heaviest_box(points, labels), domain)
+    if not inner:
+        return None
+    ranges = []
+    for values, (lo, hi), (start, end) in zip(points, inner.ranges, domain.ranges, strict=True):
+        below, above = values[values < lo], values[values > hi]
+        lo = max((lo + below.max()) / 2, np.nextafter(below.max(), lo)) if below.size else start
+        hi = min((hi + above.min()) / 2, np.nextafter(above.min(), hi)) if above.size else end
+        ranges.append((lo, hi))
+    return Box.of(*ranges)
 
 
 def _exact_failure(problem: Problem) -> Chances | None:
@@ -106,6 +122,7 @@ class Rectangles(ConceptClass):
         Learner("tightest", _tightest, _from_extremes, cover=_COVER, grows=True),
         Learner("loosest", _loosest),
         Learner("midpoint", _midpoint),
+        Learner("erm", _fewest, **SEARCHING),
     )
 
     def rooms(self, target: Box, domain: Box) -> Rooms:

@@ -10,6 +10,7 @@ from numpy.random import Generator
 
 from ..arrays import Flags, Floats, Point
 from ..limits import TIE, InputError
+from ..ragged import Samples
 from ..shapes import Box, Ray, Shape
 from ..theory.bounds import StripProof, all_miss
 from ..theory.powers import Chances, power_sum
@@ -17,7 +18,8 @@ from ..theory.sides import Side, depths
 from ..theory.strips import Rooms, inner_depths
 from ..toml_table import TomlTable
 from .concept import ConceptClass, answered, box_in, random_box
-from .learner import Cover, Learner, Problem
+from .fewest.line import ranked
+from .learner import SORTING, Cover, Learner, Problem, together
 
 SIDES = BELOW, ABOVE = Side("below", 0, -1, False), Side("above", 0, 1, True)
 PROOF = StripProof(2, 1, False, lambda e, m: 2 * all_miss(e, m) - all_miss(2 * e, m), True)
@@ -58,6 +60,14 @@ def _exact_failure(errs: tuple[Side, ...], problem: Problem) -> Chances:
     return power_sum(factors, masses)
 
 
+def _fewest(samples: Samples, domain: Box) -> Floats:
+    """Ties go to the least h."""
+    blocks = ranked(samples.points[0], samples.labels, samples.sizes)
+    cuts = (each.edges(each.sums.argmin(axis=1)[:, None], *domain.ranges[0])[0] for each in blocks)
+    h = np.concatenate(list(cuts))
+    return np.array([h, np.maximum(h, domain.hi[0])])[:, None]
+
+
 class Thresholds(ConceptClass):
     name = noun = "threshold"
     dims = vc_dimension = format = 1
@@ -67,6 +77,9 @@ class Thresholds(ConceptClass):
         _learner("midpoint", lambda low, high, start: (np.maximum(low, start) + high) / 2, *SIDES),
         _learner("tightest", lambda low, high, start: high, ABOVE),
         _learner("loosest", lambda low, _, start: np.nextafter(low, np.inf).clip(start), BELOW),
+        together(
+            "erm", _fewest, Ray.first, cover=Cover(PROOF.worst_case, lambda _: None), **SORTING
+        ),
     )
 
     def rooms(self, target: Box, domain: Box) -> Rooms:

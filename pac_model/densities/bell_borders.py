@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import owens_t
+import scipy
 
 from ..arrays import Floats
 from ..shapes.regions import Arcs, cross, dot
 
 REACH = 9.0  # standard deviations beyond which no mass is left in a float
-LONGEST = 2.5  # standard deviations of arc that one set of nodes integrates to 1e-13
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(10)
+LONGEST = 5.5  # standard deviations of arc that one set of nodes integrates to 1e-13
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(20)
 #: Takes offsets from the mean to where the Gaussian is the standard one.
 Whiten = Callable[[Floats], Floats]
 
@@ -23,7 +23,7 @@ def wedges(start: Floats, end: Floats) -> Floats:
     height = cross(start, step) / length
     apart = np.maximum(np.abs(height), 1e-100)
     slopes = np.array([dot(start, step), dot(end, step)]) / length / apart
-    masses = np.arctan(slopes) / math.tau - owens_t(apart, slopes)
+    masses = np.arctan(slopes) / math.tau - scipy.special.owens_t(apart, slopes)
     return np.asarray(np.sign(height) * (masses[1] - masses[0]))
 
 
@@ -36,7 +36,7 @@ def arc_wedges(arcs: Arcs, whiten: Whiten) -> Floats:
     while len(owner):
         middle = arcs.spokes_at(0.5)
         start, end = whiten(arcs.centres + arcs.spokes), whiten(arcs.at(1.0))
-        gentle = np.abs(arcs.sweeps) <= 1.2
+        gentle = np.abs(arcs.sweeps) <= 2.1
         apex = whiten(arcs.centres + middle / np.cos(np.where(gentle, arcs.sweeps, 0) / 2))
         length = np.hypot(*(apex - start)) + np.hypot(*(end - apex))
         far = gentle & (np.minimum(np.hypot(*start), np.hypot(*end)) - length > REACH)

@@ -7,7 +7,7 @@ middle of its bin, on a grid of round numbers that no zoom changes, and only the
 import math
 
 import numpy as np
-from scipy.special import ndtr
+import scipy
 
 from ..arrays import Floats
 from ..shapes import Box
@@ -47,7 +47,9 @@ class Blur:
             edges = lo[axis] + step * np.arange(cells + 1)
             # What would spill out of the domain is folded back in.
             mirrors = np.stack([distinct, 2 * start - distinct, 2 * end - distinct])
-            shares.append(np.diff(ndtr((edges - mirrors[:, :, None]) / width).sum(axis=0)))
+            shares.append(
+                np.diff(scipy.special.ndtr((edges - mirrors[:, :, None]) / width).sum(axis=0))
+            )
             indices.append(index)
         binned = np.zeros([len(each) for each in shares])
         np.add.at(binned, tuple(indices), self._masses[seen])

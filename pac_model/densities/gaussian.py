@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr, ndtri, owens_t
+import scipy
 
 from ..arrays import Floats, Point
 from ..limits import InputError
@@ -19,16 +19,20 @@ from .part import Part, Placer, check_finite, check_width, cumulate, pick, plain
 def _truncated(a: Any, b: Any, u: Floats) -> Floats:
     """The inverse CDF of a standard normal cut to [a, b], taken from the accurate tail."""
     sign = np.where(a + b > 0, -1.0, 1.0)
-    start, end = ndtr(sign * a), ndtr(sign * b)
-    return np.asarray(np.clip(sign * ndtri(np.clip(start + u * (end - start), 0, 1)), a, b))
+    start, end = scipy.special.ndtr(sign * a), scipy.special.ndtr(sign * b)
+    return np.asarray(
+        np.clip(sign * scipy.special.ndtri(np.clip(start + u * (end - start), 0, 1)), a, b)
+    )
 
 
 def _joint_cdf(h: Floats, k: Floats, rho: float) -> Floats:
     """Owen's formula for P(X ≤ h, Y ≤ k)."""
     h, k = (np.where(np.abs(z) < 1e-100, 1e-100, z) for z in (h, k))
     root = math.sqrt((1 - rho) * (1 + rho))
-    lost = owens_t(h, (k - rho * h) / (h * root)) + owens_t(k, (h - rho * k) / (k * root))
-    return np.asarray((ndtr(h) + ndtr(k) - (h * k < 0)) / 2 - lost)
+    lost = scipy.special.owens_t(h, (k - rho * h) / (h * root)) + scipy.special.owens_t(
+        k, (h - rho * k) / (k * root)
+    )
+    return np.asarray((scipy.special.ndtr(h) + scipy.special.ndtr(k) - (h * k < 0)) / 2 - lost)
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ class Gaussian(Part):
         if self.correlation:
             cdf = _joint_cdf(z[[1, 0, 1, 0], 0], z[[1, 0, 0, 1], 1], self.correlation)
             return np.asarray(np.maximum((cdf[0] - cdf[2]) - (cdf[3] - cdf[1]), 0.0), dtype=float)
-        cdf = ndtr(z)
+        cdf = scipy.special.ndtr(z)
         return np.asarray((cdf[1] - cdf[0]).prod(axis=0), dtype=float)
 
     def _whiten(self, offsets: Floats) -> Floats:
@@ -101,7 +105,9 @@ class Gaussian(Part):
         sd = np.hypot(self.sd, steps / math.sqrt(12))
         if not self.correlation:
             axes = zip(edges, self.mean, sd, strict=True)
-            sides: list[Floats] = [np.diff(ndtr((each - at) / wide)) for each, at, wide in axes]
+            sides: list[Floats] = [
+                np.diff(scipy.special.ndtr((each - at) / wide)) for each, at, wide in axes
+            ]
             return sides[0] if len(sides) == 1 else np.outer(*sides)
         rho = self.correlation * self.sd[0] * self.sd[1] / (sd[0] * sd[1])
         x, y = ((edges[i][1:] - steps[i] / 2 - self.mean[i]) / sd[i] for i in range(2))
@@ -134,7 +140,10 @@ def _marginal(lo: Floats, hi: Floats, rho: float, root: float) -> Placer:
     def height(x: Floats) -> Floats:
         a, b = (lo[1] - rho * x) / root, (hi[1] - rho * x) / root
         sign = np.where(a + b > 0, -1.0, 1.0)
-        return np.asarray(np.exp(-x * x / 2) * np.abs(ndtr(sign * b) - ndtr(sign * a)) + 1e-150)
+        return np.asarray(
+            np.exp(-x * x / 2) * np.abs(scipy.special.ndtr(sign * b) - scipy.special.ndtr(sign * a))
+            + 1e-150
+        )
 
     widths, heights = np.diff(knots), height(knots)
     left, right = heights[:-1], heights[1:]

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import linecache
+import random
 import sys
 import traceback
 import types
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from ..limits import InputError
 from .disk import about, decode, read_bytes
@@ -37,6 +41,9 @@ class LearnerFile:
 
     def __call__(self, points: Any, labels: Any) -> Any:
         learn, given = self.load(), f"given {len(labels):,} samples, {labels.sum():,} of them +"
+        # A learner that draws on the global generators gives the same answer for the same sample.
+        random.seed(seed := zlib.crc32(points.tobytes()))
+        np.random.seed(seed)
         try:
             answer = self._guarded(learn, points, labels)
         except InputError as error:

@@ -21,7 +21,8 @@ from .disk import about, decode, read_bytes, write_bytes
 LONGEST_TYPED = 100_000  # characters; a longer file keeps its comments, but not its layout
 SCENE_KEYS = (
     *("format", "title", "concept", "hypotheses", "k", "learner", "epsilon", "delta", "m", "seed"),
-    *("run", "placed", "layers", "view", "domain", "target", "density", "test_density", "noise"),
+    *("run", "placed", "labelling", "layers", "view", "domain", "target", "density"),
+    *("test_density", "noise"),
 )
 
 
@@ -131,6 +132,7 @@ def from_toml(keys: TomlTable) -> Scene:
         noise_positive=noise.number("positive", 0),
         noise_negative=noise.number("negative", 0),
         placed=tuple(map(tuple, placed)),
+        labelling=keys.text("labelling"),
         layers=frozenset(layers),
         view=inner_box(keys, "view", domain),
     )
@@ -166,15 +168,16 @@ def _part(keys: TomlTable, domain: Box) -> Part:
 def dumps(scene: Scene) -> str:
     """The text of the scene's file, in the oldest format that can hold it."""
     placed, target = scene.placed_points, scene.concept_class.write(scene.target)
+    new = "rows" in scene.layers or scene.hypotheses or scene.labelling or scene.learner == "erm"
     top = {
-        "format": 2 if "rows" in scene.layers or scene.hypotheses else scene.concept_class.format,
+        "format": 2 if new else scene.concept_class.format,
         **_given(title=scene.title),
         **_given(
             concept=scene.concept, hypotheses=scene.hypotheses, k=scene.k, learner=scene.learner
         ),
         **{key: getattr(scene, key) for key in ("epsilon", "delta", "m", "seed", "run")},
         **_given(placed=(placed[0] if len(placed) == 1 else placed.T).tolist()),
-        **_given(view=scene.view and scene.view.named()),
+        **_given(labelling=scene.labelling, view=scene.view and scene.view.named()),
     }
     if scene.layers != frozenset(DEFAULT_LAYERS):
         top["layers"] = [name for name in LAYERS if name in scene.layers]

@@ -6,15 +6,22 @@ import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Flags, Floats, frozen
 from .box import Box, meet
 from .regions import Regions
 from .shape import Measure, Shape
 
 ULPS = 4
+
+
+@lru_cache(maxsize=8)
+def slack_in(domain: Box) -> Floats:
+    """For each axis, a few units in the last place of the domain's largest coordinate."""
+    return frozen(np.array([[ULPS * math.ulp(max(map(abs, ends)))] for ends in domain.ranges]))
 
 
 @dataclass(frozen=True)
@@ -25,8 +32,7 @@ class Convex(Shape):
 
     @property
     def slack(self) -> Floats:
-        """For each axis, a few units in the last place of the domain's largest coordinate."""
-        return np.array([[ULPS * math.ulp(max(map(abs, ends)))] for ends in self.domain.ranges])
+        return slack_in(self.domain)
 
     def masses(self, density: Measure, boxes: Floats) -> Floats:
         found = self.share(density, Regions.of_boxes(meet(boxes, self.domain.array))).copy()
@@ -66,6 +72,10 @@ class Many:
     @abstractmethod
     def regions(self) -> Regions:
         """Within the domain."""
+
+    @abstractmethod
+    def holds(self, points: Floats) -> Flags:
+        """Which of its own points each holds, given points of shape (2, len(self), n)."""
 
     @abstractmethod
     def head(self, count: int) -> Many:

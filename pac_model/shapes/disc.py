@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Point
 from .box import Box
-from .convex import Convex, Many, ring
+from .convex import Convex, Many, ring, slack_in
 from .regions import Regions, angle, dot
 from .shape import Handle, Measure, Room, Shape, rounded, tidy
 
@@ -119,6 +119,9 @@ class Discs(Many):
     def regions(self) -> Regions:
         discs = np.array(np.broadcast_arrays(*self.centre, np.maximum(self.radii, 0)))
         return replace(self.domains(self.radii >= 0), discs=discs)
+
+    def holds(self, points: Floats) -> Flags:
+        return distances(points, self.centre, slack_in(self.domain)) <= self.radii[:, None]
 
     def head(self, count: int) -> Discs:
         return replace(self, radii=self.radii[:count].copy())

@@ -9,11 +9,15 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Point
 from .box import Box
-from .convex import Convex, Many, ring
+from .convex import Convex, Many, ring, slack_in
 from .regions import Regions, dot
 from .shape import Handle, Room, rounded
 
 GRIPS = (0.2, 0.8)  # along the line's way through the domain
+
+
+def _holds(normal: Floats, offset: Floats | float, points: Floats, slack: Floats) -> Flags:
+    return dot(normal, points) - offset >= -dot(np.abs(normal), slack)
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class HalfPlane(Convex):
         return np.asarray(self.normal[0] * points[0] + self.normal[1] * points[1] - self.offset)
 
     def contains(self, points: Floats) -> Flags:
-        return self.heights(points) >= -float(np.abs(self.normal) @ self.slack[:, 0])
+        return _holds(np.array(self.normal), self.offset, points, self.slack[:, 0])
 
     def cut(self, regions: Regions) -> Regions:
         return regions.where(self.heights(regions.corners))
@@ -106,6 +110,10 @@ class HalfPlanes(Many):
         whole = self.domains(self.offsets < math.inf)
         heights = dot(self.normals.take(whole.owner, axis=1), whole.corners)
         return whole.where(heights - self.offsets.take(whole.owner))
+
+    def holds(self, points: Floats) -> Flags:
+        slack = slack_in(self.domain)[:, 0]
+        return _holds(self.normals[..., None], self.offsets[:, None], points, slack)
 
     def head(self, count: int) -> HalfPlanes:
         return HalfPlanes(self.normals[:, :count].copy(), self.offsets[:count].copy(), self.domain)

@@ -10,7 +10,7 @@ import numpy as np
 from .. import ragged
 from ..arrays import Flags, Floats, Ints, Point, frozen
 from .box import Box
-from .convex import Convex, Many, ring
+from .convex import Convex, Many, ring, slack_in
 from .regions import Regions
 from .shape import Handle, Room, tidy
 
@@ -51,6 +51,12 @@ def _chain(x: Floats, y: Floats, path: Ints, ends: Flags) -> Ints:
     return path
 
 
+def _left_of(starts: Floats, steps: Floats, points: Floats, slack: Floats) -> Flags:
+    """A row for each edge."""
+    (x0, y0), (dx, dy), (x, y) = starts[..., None], steps[..., None], points
+    return np.asarray(dx * (y - y0) - dy * (x - x0) >= -(abs(dx) * slack[1] + abs(dy) * slack[0]))
+
+
 @dataclass(frozen=True)
 class Polygon(Convex):
     """Its vertices run anticlockwise. With one or two, it is a point or a segment."""
@@ -77,11 +83,10 @@ class Polygon(Convex):
             tuple(corners.min(axis=1) - slack[:, 0]), tuple(corners.max(axis=1) + slack[:, 0])
         )
         inside = near.contains(points)
-        at, (dx, dy), (x0, y0) = np.flatnonzero(inside), self._steps[..., None], corners[..., None]
-        least, step = -(np.abs(dx) * slack[1] + np.abs(dy) * slack[0]), AT_ONCE // len(dx) + 1
+        at, step = np.flatnonzero(inside), AT_ONCE // self.pieces + 1
         for start in range(0, len(at), step):
-            x, y = points.take(some := at[start : start + step], axis=1)
-            inside[some] = (dx * (y - y0) - dy * (x - x0) >= least).all(axis=0)
+            some = at[start : start + step]
+            inside[some] = _left_of(corners, self._steps, points.take(some, axis=1), slack).all(0)
         return inside
 
     def regions(self, domain: Box) -> Regions:
@@ -167,6 +172,19 @@ class Polygons(Many):
 
     def regions(self) -> Regions:
         return self.hulls  # the hull of some samples lies in the domain
+
+    def holds(self, points: Floats) -> Flags:
+        corners, owner, slack = self.hulls.corners, self.hulls.owner, slack_in(self.domain)
+        starts, held = ragged.firsts(owner), np.zeros(points.shape[1:], dtype=bool)
+        if len(starts):
+            steps = corners.take(ragged.following(owner), axis=1) - corners
+            left = _left_of(corners, steps, points.take(owner, axis=1), slack)
+            lo = np.minimum.reduceat(corners, starts, axis=1) - slack
+            hi = np.maximum.reduceat(corners, starts, axis=1) + slack
+            own = points.take(owner[starts], axis=1)
+            near = ((lo[..., None] <= own) & (own <= hi[..., None])).all(axis=0)
+            held[owner[starts]] = near & np.logical_and.reduceat(left, starts)
+        return held
 
     def head(self, count: int) -> Polygons:
         corners, owner = self.hulls.corners, self.hulls.owner

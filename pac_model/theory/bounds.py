@@ -31,6 +31,17 @@ def least(enough: Callable[[int], bool], most: int) -> int:
     return most
 
 
+def sauer(points: int, dimension: int | None) -> int:
+    """The most labellings of so many points that a class of this VC dimension can realise."""
+    if dimension is None:
+        return 1 << points
+    total = term = 1
+    for size in range(min(dimension, points)):
+        term = term * (points - size) // (size + 1)
+        total += term
+    return total
+
+
 class Formula(NamedTuple):
     """How a sample size is written: m ≥ (factor / ε) · log(top / bottom)."""
 
@@ -99,3 +110,17 @@ class VcProof:
 
     def delta(self, epsilon: float, m: int) -> float:
         return 2 ** (1 - epsilon * m / 4) if self.sample_size(epsilon, 1) <= m else math.inf
+
+    def _surprise(self, delta: float, m: int) -> float:
+        return math.log(4 * sauer(2 * m, self.dimension)) - math.log(delta)
+
+    def gap(self, delta: float, m: int) -> float:
+        """By Vapnik and Chervonenkis: how far any hypothesis's two risks may be apart."""
+        return math.sqrt(8 * self._surprise(delta, m) / m)
+
+    def gap_size(self, delta: float, gap: float) -> int:
+        """The least m with so small a gap. No guess passes it, since the surprise only grows."""
+        m = 1
+        while m < (enough := math.ceil(8 * self._surprise(delta, m) / gap**2)):
+            m = enough
+        return m

@@ -1,11 +1,16 @@
 """Each class's many runs, beside the script that a student would write with the best library."""
 
+import subprocess
+import sys
+from functools import partial
+
 import numpy as np
 import shapely
 from sklearn.svm import SVC
 
-from pac_model import load, trials
+from pac_model import load, sweep, trials
 
+from . import homework
 from .timing import comb, mark, median, ms
 
 
@@ -49,6 +54,21 @@ def hulls(scene, runs):
     inside = shapely.contains_xy(target, points[..., 0], points[..., 1])
     paths = shapely.linestrings(points[inside], indices=np.nonzero(inside)[0])
     return target.area - shapely.area(shapely.convex_hull(paths))
+
+
+def homework_sweeps():
+    "The homework's sweeps, with 100 runs each"
+    yield "job", "PAC Lab", "NumPy script", "ratio", "target", "met"
+    for over, values in (("m", range(10, 101, 5)), ("k", range(1, 11))):
+        ours = partial(sweep, load("three-intervals"), over, values)
+        assert np.abs(ours().risk - homework.sweep(over)[:, 1]).max() < 0.03
+        command = ["-m", "pac_gui", "sweep", "three-intervals", "--over", over, "--values"]
+        commands = [*command, ",".join(map(str, values))], [homework.__file__, over]
+        started = (partial(subprocess.check_output, [sys.executable, *each]) for each in commands)
+        for way, jobs in (("library", (ours, partial(homework.sweep, over))), ("command", started)):
+            own, theirs = (median(job, 7) for job in jobs)
+            met = mark(theirs >= 2 * own and own < 1)
+            yield f"over {over}, {way}", ms(own), ms(theirs), f"{theirs / own:.1f}×", "2×", met
 
 
 def against_scripts():

@@ -13,6 +13,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from pac_gui.figures.shattering import on_stage
 from pac_gui.window.app import application
 from pac_gui.workspace import teaching
 from pac_model import Box, load
@@ -159,6 +160,29 @@ def each_class():
                     times.append(drag_time(window, frames=20))
             cells += _within("", max(times), limit)[1:]
         yield cells
+
+
+def noise_and_shattering():
+    "Dragging with fewest mistakes, at 10% flips, and dragging a point to shatter, at 1920×1080"
+    yield "what", "time", "target", "met"
+    sizes = [(name, 2000) for name in ("threshold", "three-intervals", "disc")]
+    sizes += [(name, m) for m in (200, 5000) for name in ("rectangle", "halfplane")]
+    for name, m in sizes:
+        scene = load(name).replace(learner="erm", m=m, noise_positive=0.1, noise_negative=0.1)
+        with opened(scene) as window:
+            yield _within(
+                f"{name}, m = {m:,}" + ", catching up" * scene.slow, drag_time(window), 1 / 60
+            )
+    for count, limit in ((6, 1 / 60), (12, 1 / 15)):
+        times = {}
+        for name in CLASSES:
+            scene = load(name).replace(k=3 if name == "intervals" else None)
+            turns = np.arange(count) * 2 * np.pi / count + 0.2
+            placed = (0.5 + 0.35 * np.array([np.cos(turns), np.sin(turns)]))[: scene.domain.dims]
+            with opened(scene.replace(placed=placed.T, labelling="+-" * (count // 2))) as window:
+                times[name] = drag_time(window, on_stage(placed)[:, 2].tolist())
+        slowest = max(times, key=times.get)
+        yield _within(f"{count} points, slowest class ({slowest})", times[slowest], limit)
 
 
 def _painted(act):

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
 from pac_gui.figures import build, charts, layout
+from pac_gui.figures.facts import Facts
 from pac_gui.figures.labels import place_labels
 from pac_gui.figures.marks import Line, Samples
 from pac_gui.figures.text import verdict
@@ -75,7 +76,7 @@ def placed(figure):
 @given(any_scenes)
 def test_every_layer_of_any_scene_can_be_laid_out(scene):
     figure = build.figure(
-        "stage", Run(scene.replace(layers=frozenset(LAYERS))), trials(scene, 5), None
+        "stage", Facts(Run(scene.replace(layers=frozenset(LAYERS))), trials(scene, 5))
     )
     assert "exact error" in placed(figure)
 

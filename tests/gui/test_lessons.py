@@ -10,7 +10,7 @@ from pac_gui.lessons import typeset
 from pac_gui.lessons.contents import Contents
 from pac_gui.lessons.lesson import Place
 from pac_gui.sources import built_in, catalogue
-from pac_model import Run, bound, trials
+from pac_model import Run, bound, shatter, trials
 from pac_model.guarantee import probabilities
 from tests.conftest import SCREENS
 from tests.driving import press, settle
@@ -122,3 +122,28 @@ def test_the_other_lessons_own_claims_hold():
     assert facts_of(Contents(("failure",)), noisy).failure.failure[-1] > 0.95
     wrong = runs(2, "Looking wrong, being right")[-1]
     assert not wrong.failed and wrong.hypothesis.size[0] < 0.2
+
+
+def test_the_later_lessons_own_claims_hold():
+    missed, hit, _ = runs(5, "One hit is enough")
+    assert (missed.hits, missed.failed, bool(hit.hits[0]), hit.failed) == ([0], True, True, False)
+    for title in ("The bound for a disc", "An interval: two strips", "A rectangle: four strips"):
+        last = runs(5, title)[-1]
+        assert last.scene.m == last.summary()["sample_size"]
+    trusting, fewest, more = runs(6, "Make the fewest mistakes")
+    assert trusting.error > 0.3 and more.error < 0.03 and fewest.mistakes
+    _, stiff, right, loose = runs(6, "A more flexible class")
+    assert stiff.mistakes > right.mistakes > loose.mistakes
+    assert right.risk + 0.03 < min(stiff.risk, loose.risk)
+    assert (
+        facts_of(Contents(("by-k",)), runs(6, "Choosing k")[0].scene).sweeps["by-k"].held_out == 3
+    )
+    for title, possible in (
+        ("Labellings", True),
+        ("No five points will do", False),
+        ("But never four", False),
+        ("Convex polygons", True),
+    ):
+        for scene in (run.scene for run in runs(7, title)):
+            assert (scene.labelling not in shatter(scene).summary()["missing"]) == possible
+    assert shatter(runs(7, "Growth stops doubling")[0].scene).labellings == 12**2 - 12 + 2

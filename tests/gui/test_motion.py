@@ -8,6 +8,7 @@ from PIL import Image, ImageSequence
 from pytest import approx
 
 from pac_gui.figures import build
+from pac_gui.figures.facts import Facts
 from pac_gui.lessons.motion import GLIDE, SWEEP
 from pac_gui.workspace import teaching
 from pac_model import Box, Gaussian, Run, load
@@ -54,7 +55,7 @@ def test_strips_sweep_in_one_after_another_under_a_true_counter(name):
     run, masses = Run(load(name)), []
     for index, strip in enumerate(run.strips):
         for share in (0.0, 0.3, 0.7, 1.0):
-            figure = build.figure("stage", run, None, None, swept=(index, share))
+            figure = build.figure("stage", Facts(run), swept=(index, share))
             drawn = [m for m in figure.marks if getattr(m, "role", "") == "strip"]
             side, room = run.scene.rooms[index]
             depths = side.depths(np.hstack(drawn[-1].rings))

@@ -137,3 +137,15 @@ def test_a_new_learner_works_and_a_saved_scene_does_not_claim_it(
     press(window, "Ctrl+S")
     assert "new.py" not in (tmp_path / "scene.toml").read_text()
     assert "holds no code" in window.banner.message.text()
+
+
+def test_a_random_learner_repeats_and_a_film_may_start_before_it_can(cli, mine, tmp_path):
+    mine.write_text(
+        "import numpy as np\ndef learn(points, labels):\n    points[4]\n"
+        "    return {'centre': [[0.5, 0.5]], 'radius': np.random.rand(1)}"
+    )
+    given = "halfplane", "-m", 20, "--learner", mine
+    first = cli("run", *given, "--json")["error"]
+    assert first == cli("trials", *given, "-n", 1, "--json")["mean_error"]
+    assert first != cli("run", *given, "--run", 1, "--json")["error"]
+    cli("export", *given, "-o", tmp_path / "a.gif", "--frames", 3, "--dpi", 40)

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 
+from pac_gui.figures.facts import Facts
 from pac_gui.figures.formula import formula
 from pac_gui.figures.theme import Theme
 from pac_gui.lessons import lesson_file, markdown
 from pac_gui.lessons.contents import Contents
 from pac_gui.lessons.lesson import Action, Click, Lesson, Place, Slide
-from pac_gui.lessons.numbers import Facts
 from pac_gui.live import slide
 from pac_gui.sources import built_in, catalogue, open_source, read
 from pac_model import InputError, Run, curve, load

@@ -131,6 +131,9 @@ def test_numpys_numbers_and_lists_survive_saving():
 def test_what_is_said_about_flips_is_what_runs_do(start):
     for learner, positive, negative in itertools.product(learners_of(start), *[(0, 0.1, 1)] * 2):
         scene = start.replace(learner=learner, noise_positive=positive, noise_negative=negative)
-        reason, many = guarantee(scene).reason, trials(scene.replace(m=3000), 20)
-        doomed = "for good" in reason or "never sees" in reason
+        reason, many = (
+            guarantee(scene).reason,
+            trials(scene.replace(m=300 if learner == "erm" else 3000), 20),
+        )
+        doomed = any(words in reason for words in ("for good", "never sees", "under 1/2"))
         assert many.failures == 20 * doomed, (learner, positive, negative, reason)

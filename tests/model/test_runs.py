@@ -102,8 +102,8 @@ def test_with_no_positives_every_learner_returns_nothing(learner):
     assert (run.hypothesis, run.error) == (None, approx(0.3))
 
 
-@pytest.mark.parametrize("learner", learners_of(rectangle()))
-def test_with_no_consistent_rectangle_every_learner_returns_the_tightest(learner):
+@pytest.mark.parametrize("learner", ["loosest", "midpoint"])
+def test_with_no_consistent_rectangle_the_other_fits_return_the_tightest(learner):
     run = Run(rectangle(m=300, learner=learner, hole=Box.of((0.4, 0.6), (0.4, 0.6))))
     assert run.mistakes > 0
     assert run.hypothesis == run.fit("tightest")

@@ -124,6 +124,8 @@ class Stage(ABC):
         for layer in (name for name in [*order, "test", "density"] if name in shown):
             getattr(self, f"draw_{layer}")()
         self._count_rows_outside()
+        if self.run.stale and "hypothesis" in shown:
+            self.labels.append(Label("note", "catching up…", corners(self.view, 0), floats=True))
         if self._swept and "strips" in shown:
             self._count_up()
         (y, aspect), span = self.frame(), scene.view or scene.domain
@@ -160,8 +162,11 @@ class Stage(ABC):
         inside = None if scene.noisy else self.rings(scene.truth)
         self.marks.append(Samples(x, y, run.tally.labels, (drawn, scene.run, scale), inside, scale))
         rings = {"placed": np.arange(len(scene.placed))}
-        if scene.noisy and "target" in scene.layers:  # a flip tells what the true label is
-            marked = slice(CROWD)
+        marked = slice(CROWD)
+        if scene.chosen_learner.minimises and "hypothesis" in self.layers:
+            said = run.predict(run.tally.points[:, marked])
+            rings["mistake"] = np.flatnonzero(run.tally.labels[marked] != said)
+        elif scene.noisy and "target" in scene.layers:  # a flip tells what the true label is
             truth = scene.truth.contains(run.tally.points[:, marked])
             rings["flipped"] = np.flatnonzero(run.tally.labels[marked] != truth)
         if scene.m:

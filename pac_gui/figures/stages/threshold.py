@@ -32,7 +32,8 @@ class ThresholdStage(LineStage):
 
     def draw_hypothesis(self) -> None:
         super().draw_hypothesis()
-        if not (self.scene.own or ("strips" in self.layers and self.strips())):  # ℓ and u go here
+        between = not (self.scene.own or self.scene.chosen_learner.minimises or self.run.mistakes)
+        if between and not ("strips" in self.layers and self.strips()):  # ℓ and u go here
             a, b = self._nearest()
             self.marks.append(Line("bracket", [np.array([[a, a, b, b], [0, FOOT, FOOT, 0]])]))
             for name, x, lean in (("$L$", a, -1), ("$U$", b, 1)):

@@ -163,7 +163,8 @@ class ExportDialog(QDialog):
             raise InputError("dots per inch must be a whole number")
         options = replace(
             self._start,
-            figure=list(FIGURES)[self.combos["Figure"].currentIndex()],
+            figure=(figure := list(FIGURES)[self.combos["Figure"].currentIndex()]),
+            runs=self._start.runs if figure == "runs" else None,
             width=length(width),
             height=length(height) if height else None,
             dpi=int(said["Dots per inch"][:9]),

@@ -76,7 +76,8 @@ class Worker(QObject):
             self._job = None
             self._timer.stop()
             error = future.exception()
-            done(None if error else future.result(), str(error or ""))
+            problem = "The export's process ended." if isinstance(error, BrokenExecutor) else error
+            done(None if error else future.result(), str(problem or ""))
             if error and not isinstance(error, InputError | BrokenExecutor):
                 raise error
 

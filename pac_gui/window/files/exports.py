@@ -58,7 +58,12 @@ class Exports:
             self._tell(NO_FIGURE)
             return
         session.set(playing=False)
-        start = Options(figure=session.contents.figures[0], runs=session.workspace.runs)
+        figures, space = session.contents.figures, session.workspace
+        start = Options(
+            figure=space.figure if space.figure in figures else figures[0], runs=space.runs
+        )
+        if space.sheet.uses_own:  # it may import other files, which have changed since
+            self.worker.close()
         suggest = self._files.suggestion
         ExportDialog(self._parent, session, start, self.worker, self._settings, suggest).open()
 

@@ -43,6 +43,8 @@ class ToolBar(QWidget):
         *(("add gaussian", "+ Bell"), ("add box", "+ Box"), ("add points", "+ Point")),
         *(("add piece", ""), ("remove", "Remove"), ("paint", ""), ("erase", "")),
         *(("smaller brush", "−"), ("larger brush", "+"), ("afresh", "Afresh")),
+        *(("lower k", "k − 1"), ("raise k", "k + 1"), ("shattered set", "Show a shattered set")),
+        *(("next figure", "Growth"), ("shatter", "Done")),
         *(("reveal", "Reveal"), ("guess", "Again"), ("unzoom", "Reset zoom"), ("leave", "Done")),
     )
 
@@ -64,6 +66,7 @@ class ToolBar(QWidget):
 
     def follow(self, space: Workspace) -> None:
         self.weight.show_value(parts.selected(space)[1].weight)
+        self._buttons["next figure"].setText("Labellings" if space.figure == "growth" else "Growth")
         if (guide := guidance.hint(space)) != self._guide:
             hint, buttons = self._guide = guide
             self.hint.set_words(hint)

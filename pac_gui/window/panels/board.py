@@ -8,18 +8,20 @@ from pac_model.shapes import Box
 
 from ...figures import FIGURES
 from ...figures.build import without
+from ...figures.facts import Facts
 from ...figures.marks import Figure
 from ...figures.theme import Theme
 from ...lessons import typeset
-from ...lessons.numbers import Facts
 from ...live import slide
 from ...live.painting import rectangle
 from ...live.view import FigureView
-from ...workspace import playback
+from ...workspace import playback, shattering
 from ...workspace.state import Workspace
 from ..session import Session
 from .ink import Ink
 from .stage_view import CURSORS, StageView
+
+_CURSORS = {"runs": "hand", "labellings": "hand", "by-k": "across"}
 
 
 class ChartView(FigureView):
@@ -28,6 +30,7 @@ class ChartView(FigureView):
     def __init__(self, session: Session, name: str) -> None:
         super().__init__()
         self._session, self.name = session, ""
+        self._gesture: object = None
         self.choose(name)
 
     def choose(self, name: str) -> None:
@@ -35,7 +38,7 @@ class ChartView(FigureView):
             self.name = name
             self.show_figure(None)
             self.setAccessibleName(FIGURES[name])
-            self.viewport().setCursor(CURSORS["hand" if name == "runs" else ""])
+            self.viewport().setCursor(CURSORS[_CURSORS.get(name, "")])
 
     def follow(self, space: Workspace, facts: Facts) -> None:
         self.set_theme(Theme(space.theme))
@@ -45,12 +48,23 @@ class ChartView(FigureView):
             self.fade()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.name == "runs" and self.frame and (many := self._session.results.many):
-            error = self.data_at(event.position())[0]
-            self._session.apply(lambda space: playback.open_bar(space, many, error))
+        if not self.frame:
+            return
+        session, at, self._gesture = self._session, self.data_at(event.position()), object()
+        if self.name == "runs" and (many := session.results.many):
+            session.apply(lambda space: playback.open_bar(space, many, at[0]))
+        elif self.name == "labellings":
+            session.taking(shattering.pick)(at)
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        sweep = self._session.results.sweeps.get(self.name)
+        if sweep and sweep.over == "k" and self.frame and event.buttons():
+            k = min(max(round(self.data_at(event.position())[0]), 1), sweep.values[-1])
+            self._session.edit(self._gesture, k=k)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.name == "runs":
+        if self.name in _CURSORS:
             self.mousePressEvent(event)
         elif not self._session.workspace.teaching:
             enlarged = self.name == self._session.workspace.figure
@@ -122,7 +136,10 @@ class Board(QWidget):
     def _arrange(self) -> None:
         width, height, (names, words, click, footer) = self.width(), self.height(), self.contents
         em = self.zoom * min(max(min(height, width) / 48, 13), 30)
-        places: tuple[Box, ...] = (Box((8, 4), (width - 8, height - 4)),)
+        whole, count = Box((8, 4), (width - 8, height - 4)), max(len(names), 1)
+        shares = [(n / count, (n + 1) / count) for n in range(count)]
+        wide = width > 1.2 * height
+        places = tuple(whole.part(*[own, (0, 1)][:: 1 if wide else -1]) for own in shares)
         plan = typeset.plan(words, width, height, self.zoom) if words else None
         if plan:
             em, places = plan.figure_em, plan.panes[: len(names)]

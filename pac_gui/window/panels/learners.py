@@ -10,6 +10,7 @@ from ..session import Session
 from ..widgets import NumberField, button, column, holding, named, row, text, wide
 
 NAMES = {"tightest": "Tightest fit", "loosest": "Loosest fit", "widest": "Widest margin"}
+NAMES |= {"erm": "Fewest mistakes"}
 OWN, COMMANDS = "own", ("open learner", "new learner")
 
 
@@ -47,8 +48,10 @@ class Learners(QWidget):
         self.choice.clear()
         for hypotheses, title, name in editing.learners(space.scene):
             own = hypotheses == space.scene.concept
-            words = NAMES.get(name, name.title()) if own else f"{title}, {name}"
-            self.choice.addItem(words, f"{hypotheses} {name}")
+            words = NAMES.get(name, name.title())
+            self.choice.addItem(
+                words if own else f"{title}, {words.lower()}", f"{hypotheses} {name}"
+            )
         self.choice.insertSeparator(len(space.scene.concept_class.learners))
         self.choice.insertSeparator(self.choice.count())
         if space.own:
@@ -57,7 +60,7 @@ class Learners(QWidget):
             self.choice.addItem(self._actions[name].text(), name)
 
     def follow(self, space: Workspace) -> None:
-        scene, host = space.shown, self._session.own
+        scene, host = space.shown, self._session.remote
         if self._listed != (key := (scene.concept, space.own and space.own.path)):
             self._listed = key
             self._list(space)
@@ -73,7 +76,7 @@ class Learners(QWidget):
         for widget, shown in (
             (self._k_row, scene.hypothesis_class.k and not scene.own),
             (self.fit, (scene.hypotheses or scene.misfit) and not scene.own),
-            (self.problem, scene.own and host.problem),
+            (self.problem, host.problem),
             (self.stop, scene.own),
         ):
             widget.setVisible(bool(shown))

@@ -1,24 +1,41 @@
-"""The three panels beside the stage: this run, many runs, and the chance of failure."""
+"""The panels beside the stage: this run, many runs, the chance of failure, and the risks."""
 
 from functools import partial
 
 from PySide6.QtGui import QAction, QColor, QPalette
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
-from pac_model.guarantee import guarantee
+from pac_model import Run
+from pac_model.guarantee import gap_bound, guarantee
 from pac_model.limits import TIE
 
+from ...figures import FIGURES
 from ...figures.charts import runs_sentence
+from ...figures.facts import SWEEPS, Facts
 from ...figures.stages import stage_for, stage_of
-from ...figures.text import run_verdict, share
+from ...figures.text import percent, run_verdict, share
 from ...figures.theme import Theme
-from ...lessons.numbers import Facts
 from ...live.lettering import font
+from ...workspace import editing, guidance
 from ...workspace.playback import RUN_COUNTS
 from ...workspace.state import Workspace
 from ..session import Session
 from ..widgets import Fold, button, column, holding, menu_button, named, readout, row
 from .board import ChartView
+
+
+def _risks(run: Run) -> str:
+    scene, gap = run.scene, gap_bound(run.scene)
+    about, sure = "about " * (not run.exact), percent(1 - scene.delta)
+    lines = [
+        "Error: wrong about the true target.",
+        f"Risk {about}{share(run.risk)}: wrong on a fresh label.",
+        f"Empirical risk {share(run.empirical_risk or 0)}: on the sample.",
+        f"Their gap is at most {share(gap)}, {sure} sure." if gap else "No bound covers their gap.",
+    ]
+    if scene.shifted:
+        lines[0] = f"Error under the training density: {share(run.training_error)}."
+    return "\n".join(lines)
 
 
 def _details(facts: Facts) -> str:
@@ -28,6 +45,8 @@ def _details(facts: Facts) -> str:
         return f"The learner will guess {name} from them.\nIts error will be shown here."
     if not run.known:
         return ""
+    if scene.noisy:
+        return _risks(run)
     lines = [f"Mistakes on the sample: {run.mistakes:,} of {run.size:,}."]
     concept = scene.hypothesis_class  # every learner is consistent wherever it can be
     unfit = f"No hypothesis with k = {concept.k} fits" if concept.k else f"No {concept.noun} fits"
@@ -60,7 +79,10 @@ class Results(QWidget):
         self.start = named(QPushButton("▶  Draw samples", default=True), "Draw samples")
         self.start.clicked.connect(actions["play"].trigger)
         self.share, self.needed = readout(2), readout(3)
-        self.charts = {name: ChartView(session, name) for name in ("error", "runs", "failure")}
+        self.charts = {
+            name: ChartView(session, name) for name in ("error", "runs", "failure", *SWEEPS)
+        }
+        self.offer = button(actions["fewest"])
         counts = QMenu(self)
         for count in RUN_COUNTS:
             counts.addAction(f"{count:,} runs", partial(session.set, runs=count))
@@ -73,24 +95,36 @@ class Results(QWidget):
         many = holding(column(self.share, self.charts["runs"], spacing=0))
         failure = holding(column(self.needed, self.charts["failure"], spacing=0))
         self.folds = {
-            "error": Fold(actions["run panel"], "This run", one),
+            "error": Fold(actions["run panel"], "This run", one, holding(row(self.offer))),
             "runs": Fold(actions["runs panel"], "Many runs", many, extras[0]),
             "failure": Fold(actions["failure panel"], "Chance of failure", failure, extras[1]),
         }
+        for name in SWEEPS:
+            self.folds[name] = Fold(
+                actions[f"{name} panel"], FIGURES[name], holding(column(self.charts[name]))
+            )
+        self.offer.setProperty("small", True)
         layout = column(*self.folds.values(), None, spacing=4)
         layout.setContentsMargins(4, 8, 12, 6)
         for index, (name, chart) in enumerate(self.charts.items()):
             chart.setMinimumHeight(84)
+            chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             layout.setStretch(index, 115 if name == "error" else 100)
         self.setLayout(layout)
 
     def follow(self, space: Workspace, facts: Facts) -> None:
         run = facts.run
-        waiting = "no hypothesis" if self._session.own.problem else "learning…"
+        waiting = "no hypothesis" if self._session.remote.problem else "learning…"
         self.start.setVisible(not run.size)
         self.verdict.setVisible(bool(run.size))
         self.verdict.setText(f"error {run_verdict(run)}" if run.known else waiting)
         self.details.setText(_details(facts))
+        self.details.setFixedHeight(16 * (4 if run.scene.noisy else 2))
+        unfit = run.mistakes and not run.scene.own  # a built-in learner fits whatever can be fitted
+        self.offer.setVisible(bool(unfit and editing.fewest_mistakes(space)))
+        shown = guidance.folds(space)
+        for name in SWEEPS:
+            self.folds[name].setVisible(name in shown)
         self.folds["error"].set_title(f"This run (no. {run.scene.run:,})")
         colour = Theme(space.theme)[
             "axis" if run.stale or not run.known else "error" if run.failed else "hit"
@@ -104,14 +138,20 @@ class Results(QWidget):
         self.follow_many(space, facts)
 
     def follow_many(self, space: Workspace, facts: Facts) -> None:
-        many, failure, no_many, no_failure = self._session.results
-        for name, refusal in (("runs", no_many), ("failure", no_failure)):
-            if refusal:  # no update is coming, so the last chart would only mislead
-                self.charts[name].show_figure(None)
+        many, failure, _, refusals = self._session.results
+        for name in refusals:  # no update is coming, so the last chart would only mislead
+            self.charts[name].show_figure(None)
+        for name in SWEEPS:
+            if self.folds[name].is_open and not self.folds[name].isHidden():
+                self.charts[name].follow(space, facts)
         if self.folds["runs"].is_open:
             count, m = (many.runs, many.scene.m) if many else (space.runs, facts.run.scene.m)
             title = f"{count:,} runs at m = {m:,}" + "…" * (count < space.runs)
-            said = runs_sentence(many).replace(". ", ".\n") if many else no_many or "Updating…"
+            said = (
+                runs_sentence(many).replace(". ", ".\n")
+                if many
+                else refusals.get("runs", "Updating…")
+            )
             if not facts.run.size:
                 title, said = "Many runs", f"The errors of {space.runs:,} runs will pile up here."
             self.folds["runs"].set_title(title)
@@ -121,6 +161,6 @@ class Results(QWidget):
             self.folds["runs"].set_title("Many runs")
         if self.folds["failure"].is_open:
             estimate = f" From {failure.runs:,} runs." if failure and not failure.exact else ""
-            waiting = no_failure.capitalize() or "Updating…"
+            waiting = refusals.get("failure", "Updating…").capitalize()
             self.needed.setText(failure.sentence() + estimate if failure else waiting)
             self.charts["failure"].follow(space, facts)

@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QScrollArea, QToolButton, QWidget
 
 from pac_model.guarantee import guarantee
-from pac_model.limits import MAX_COUNT
 from pac_model.scene import DEFAULT_LAYERS, Scene
 
 from ...figures.stages import stage_of
@@ -172,15 +171,16 @@ class Sidebar(QScrollArea):
     def _show_bound(self, scene: Scene) -> None:
         promise = guarantee(scene)
         maths = bound_formula(promise)
-        if not self._is_new("bound", (promise, maths)):
+        if not self._is_new("bound", (promise, maths, scene.most_m)):
             return
-        for label in (self.formula, self.bound):
-            label.setVisible(bool(maths))
         ink, size = self._theme["ink"], promise.sample_size
+        self.formula.setVisible(bool(maths))
+        self.bound.setVisible(bool(size))
         self.formula.setPixmap(fractions_picture(maths, 15, ink, self.devicePixelRatioF()))
-        unit = " samples" * (promise.kind == "lecture" and (size or 0) < 1000)
-        self.bound.setText(f"→ {count(size)}{unit}" if size else "")
-        far = "This is past the 1,000,000 samples that can be played." * ((size or 0) > MAX_COUNT)
+        unit = " samples" * (not maths or (promise.kind == "lecture" and (size or 0) < 1000))
+        self.bound.setText(f"{'→' if maths else 'Bound:'} {count(size)}{unit}" if size else "")
+        most = scene.most_m
+        far = f"This is past the {most:,} samples that can be played." * ((size or 0) > most)
         self.reason.setText(far or promise.reason)
         self.reason.setVisible(bool(far) or promise.kind != "lecture")
 

@@ -19,7 +19,8 @@ from ...workspace import editing
 from ...workspace.state import Hold, Workspace
 from ...workspace.tools import parts, tool_of
 from ...workspace.tools.pens import PaintTool
-from ...workspace.tools.tool import Lens
+from ...workspace.tools.shapes import ShapeTool
+from ...workspace.tools.tool import Lens, Tool
 from ..session import Session
 
 LEAST_REACH = 12  # pixels
@@ -58,6 +59,10 @@ class StageView(FigureView):
         return figure
 
     @property
+    def _tool(self) -> Tool:
+        return tool_of(self._session.workspace)
+
+    @property
     def _lens(self) -> Lens:
         assert self.frame
         reach = max(LEAST_REACH, 0.8 * self.frame.em)
@@ -75,7 +80,7 @@ class StageView(FigureView):
         run, slack = self._session.run, np.divide(self._lens.reach, 4)
         stage = stage_for(run.scene)(run)
         near = Box.of(*zip(point - slack, point + slack, strict=True))
-        live = "strips" in run.scene.layers and self._session.workspace.tool == "target"
+        live = "strips" in run.scene.layers and isinstance(self._tool, ShapeTool)
         return stage, stage.strips_in(near) if live else []
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -102,12 +107,14 @@ class StageView(FigureView):
             session.show()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if (hold := self._session.workspace.hold) and hold.release:
+            self._session.apply(hold.release)
         self._session.set(hold=None)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """Zoom in on a strip, or back out."""
         session, scene = self._session, self._session.workspace.scene
-        if session.workspace.tool != "target" or session.workspace.guessing or not self.frame:
+        if not isinstance(self._tool, ShapeTool) or session.workspace.guessing or not self.frame:
             self.mousePressEvent(event)
             return
         point = self.data_at(event.position())

@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QMenu
 
 from pac_model.guarantee import guarantee
-from pac_model.limits import MAX_COUNT
 from pac_model.scene import Scene
 
 from ...figures.charts import reach
@@ -32,7 +31,7 @@ class Timeline(Slider):
             self.bound = size
             self.update()
         if not self._held:  # the scale must not shift under the pointer
-            self.setMaximum(reach(scene, size))
+            self.setMaximum(reach(scene, size if guarantee(scene).kind != "fewest" else None))
         self.setValue(scene.m)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -45,13 +44,13 @@ class Timeline(Slider):
     @property
     def caption(self) -> str:
         bound = self.bound
-        return f"bound {count(bound)}" + " →" * (bound > MAX_COUNT) if bound else "no bound"
+        return f"bound {count(bound)}" + " →" * (bound > self.maximum()) if bound else "no bound"
 
     def paintEvent(self, event: QPaintEvent) -> None:
         x, middle = self.x_of(min(self.bound or self.maximum(), self.maximum())), self.height() / 2
         with QPainter(self) as painter:
             ink = QColor(self.palette().windowText().color())
-            if self.bound and self.bound <= MAX_COUNT:
+            if self.bound and self.bound <= self.maximum():
                 painter.fillRect(QRectF(round(x) - 1, middle - 9, 2, 18), ink)
             painter.setFont(font(11))
             width = painter.fontMetrics().horizontalAdvance(self.caption) + 4

@@ -30,8 +30,10 @@ class PenTool(Tool):
             space = self.hold(space, start, lens).drag(space, end)
         return space.replace(pen=end)
 
+    def can_apply(self, space: Workspace) -> bool:
+        return True
+
     def apply(self, space: Workspace, lens: Lens) -> Workspace:
-        """The keyboard's click."""
         return self.nudge(space, (0, 0), lens, resize=True)
 
 

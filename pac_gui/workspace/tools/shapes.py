@@ -35,23 +35,10 @@ def _put_piece(space: Workspace, old: Shape, new: Shape, piece: int, gesture: ob
     return _put(space if space.selected == piece else space.replace(selected=piece), new, gesture)
 
 
-def has_pieces(space: Workspace) -> bool:
-    """Whether pieces can be added to the shape on the stage, and taken from it."""
-    noun = stage_of(space.scene.concept).piece_name
-    return space.tool == "target" and bool(noun and held_shape(space))
-
-
-def add_piece(space: Workspace) -> Workspace:
-    shape = held_shape(space)
-    if not (shape and (more := shape.with_piece(space.scene.view or space.scene.domain))):
-        raise InputError(f"there is no room for another {stage_of(space.scene.concept).piece_name}")
-    return _put_piece(space, shape, more, 0, None).replace(hold=None)
-
-
 class ShapeTool(Tool):
     def hint(self, space: Workspace) -> tuple[str, set[str]]:
         scene, stage = space.scene, stage_of(space.scene.concept)
-        buttons = {"add piece", "remove"} if has_pieces(space) else set()
+        buttons = {"add piece", "remove"} if self.can_add(space) else set()
         if space.guessing:
             return "", {"reveal" if space.hiding else "guess", "leave", *buttons}
         if space.learners_view:
@@ -91,13 +78,19 @@ class ShapeTool(Tool):
         new = nudged(shape, piece, by, space.scene.domain, lens, resize=resize)
         return _put_piece(space, shape, new, piece, None)
 
-    def can_remove(self, space: Workspace) -> bool:
-        return has_pieces(space)
+    def can_add(self, space: Workspace) -> bool:
+        return bool(stage_of(space.scene.concept).piece_name and held_shape(space))
+
+    can_remove = can_add
+
+    def add(self, space: Workspace) -> Workspace:
+        shape, noun = held_shape(space), stage_of(space.scene.concept).piece_name
+        if not (shape and (more := shape.with_piece(space.scene.view or space.scene.domain))):
+            raise InputError(f"there is no room for another {noun}")
+        return _put_piece(space, shape, more, 0, None).replace(hold=None)
 
     def remove(self, space: Workspace) -> Workspace:
-        shape = held_shape(space)
+        shape, noun = held_shape(space), stage_of(space.scene.concept).piece_name
         if not (shape and (fewer := shape.without_piece(space.selected % shape.pieces))):
-            raise InputError(
-                f"the shape cannot lose another {stage_of(space.scene.concept).piece_name}"
-            )
+            raise InputError(f"the shape cannot lose another {noun}")
         return _put(space, fewer).replace(hold=None)

@@ -78,3 +78,16 @@ class Tool:
     def remove(self, space: Workspace) -> Workspace:
         """Take away what is selected."""
         raise NotImplementedError
+
+    def can_add(self, space: Workspace) -> bool:
+        return False
+
+    def add(self, space: Workspace) -> Workspace:
+        raise NotImplementedError
+
+    def can_apply(self, space: Workspace) -> bool:
+        return False
+
+    def apply(self, space: Workspace, lens: Lens) -> Workspace:
+        """The keyboard's click."""
+        raise NotImplementedError

@@ -1,4 +1,4 @@
-"""The process in which a user's learner runs, and the run that a window makes of its reports."""
+"""The process in which a slow learner or a user's runs, and the run made of its reports."""
 
 import time
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ import numpy as np
 from pac_model import InputError, Run, Scene
 from pac_model.concepts.learner import Learner
 from pac_model.files.learner_file import LearnerFile
-from pac_model.shapes.predictor import Predictor
+from pac_model.shapes.predictor import Predictor, Sketch
 
 from ..export.jobs import follow_parent
 from .jobs import Jobs, Needs, Results
@@ -19,7 +19,7 @@ from .jobs import Jobs, Needs, Results
 REPORT_SECONDS = 0.1
 #: Attributes of a Run, by name.
 Report = dict[str, Any]
-_FITTED = ("mistakes", "false_negative", "false_positive", "error", "failed", "exact")
+_JUDGED = ("mistakes", "false_negative", "false_positive", "error", "failed", "exact")
 
 
 def _no_fit(*_: object) -> None:
@@ -30,43 +30,48 @@ _ELSEWHERE = Learner("your own", _no_fit)
 
 
 class ReportedRun(Run):
-    """Its samples are drawn here, but all that needs the learner is as it was last reported."""
+    """Its hypothesis is the one last reported, and is judged here against the scene as it is."""
 
     def __init__(self, scene: Scene, earlier: Run | None, report: Report, *, stale: bool) -> None:
-        super().__init__(scene, earlier, _ELSEWHERE)
-        self.known, self.stale = "hypothesis" in report, stale
-        nothing = np.empty((scene.domain.dims, 0)), np.empty(0, dtype=bool)
-        vars(self).update(
-            {"test": nothing, "history": (np.array([scene.m]), np.array([report.get("error", 0)]))}
+        shape = report.get("hypothesis")
+        sketched = isinstance(shape, Sketch)  # only the predictor itself could be judged
+        super().__init__(
+            scene, earlier, Learner("reported", lambda *_: None if sketched else shape)
         )
-        vars(self).update(report)
+        self.known, self.stale = "hypothesis" in report, stale
+        self.history = report.get("history", (np.array([scene.m]), np.array([self.error])))
+        if sketched or not self.known:
+            self.test = np.empty((scene.domain.dims, 0)), np.empty(0, dtype=bool)
+            vars(self).update(report)
+        if sketched and stale:
+            self.mistakes = int((self.predict(self.tally.points) != self.tally.labels).sum())
 
 
-def _fitted(run: Run) -> Report:
+def fitted(run: Run) -> Report:
     shape, scene = run.hypothesis, run.scene
-    names = [*_FITTED, "training_error", *scene.layers & {"test"}]
-    drawn = shape.sketch(scene.view or scene.domain) if isinstance(shape, Predictor) else shape
+    if not isinstance(shape, Predictor):
+        return {"hypothesis": shape}
+    names = [*_JUDGED, "training_error", *scene.layers & {"test"}]
+    drawn = shape.sketch(scene.view or scene.domain)
     return {name: getattr(run, name) for name in names} | {"hypothesis": drawn}
 
 
 def _portable(results: Results) -> Results:
     """Without the user's objects, which the window must not unpickle."""
-    many, failure = results.many, results.failure
-    return results._replace(
-        many=many and replace(many, learner=_ELSEWHERE, first=many.first if many.drawn else ()),
-        failure=failure and replace(failure, learner=_ELSEWHERE),
-    )
+    many = results.many
+    first = many.first if many and many.drawn else ()
+    return results._replace(many=many and replace(many, learner=_ELSEWHERE, first=first))
 
 
 def _work(jobs: Jobs, scene: Scene, needs: Needs) -> Iterator[tuple[str, Any] | None]:
     """The stage first, then its chart, then the many runs. Each is dropped if the scene changes."""
-    assert isinstance(scene.own, LearnerFile)
-    scene.own.load()
+    if isinstance(scene.own, LearnerFile):
+        scene.own.load()
     yield "loaded", None
     if not (scene.m or scene.placed):
         return
     run = Run(scene)
-    yield "run", _fitted(run)
+    yield "run", fitted(run)
     try:
         yield "more", {"history": run.history}
     except InputError as error:

@@ -1,4 +1,4 @@
-"""The window's end of the process in which a user's learner runs."""
+"""The window's end of the process in which a slow learner, or a user's, runs."""
 
 import multiprocessing
 import time
@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from pac_model import Run, Scene
 from pac_model.files.learner_file import LearnerFile
 
-from ..workspace import own_process
-from ..workspace.jobs import Needs, Results, curve_key, is_current
-from ..workspace.own_process import Report, ReportedRun
+from ..workspace import remote_work
+from ..workspace.jobs import NAMES, Needs, Results, is_current, key_of
+from ..workspace.remote_work import Report, ReportedRun
 
 POLL_MS = 4
 PATIENCE = 2.0  # seconds for which a fit that is no longer wanted may go on
@@ -21,9 +21,13 @@ def _fit_of(scene: Scene) -> object:
     return scene.experiment, scene.run, scene.m, scene.epsilon
 
 
-class OwnHost(QObject):
-    #: The stage's run has news; the many runs have; the learner has gone wrong.
-    reported, progressed, failed = Signal(), Signal(), Signal(str)
+def _learner_of(scene: Scene) -> object:
+    return scene.own, scene.domain, scene.concept, scene.hypotheses, scene.learner
+
+
+class Remote(QObject):
+    #: The stage's run has news; the many runs have; the learner has gone wrong; it is right again.
+    reported, progressed, failed, recovered = Signal(), Signal(), Signal(str), Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -47,43 +51,53 @@ class OwnHost(QObject):
     def results(self) -> Results:
         if not self._wanted:
             return Results()
-        (scene, needs), (many, failure, *_) = self._wanted, self._results
-        same = many and many.scene.experiment == scene.experiment
-        many = many if many and same and is_current(many, scene, playing=needs.playing) else None
-        failure = failure if failure and curve_key(failure.scene) == curve_key(scene) else None
-        return Results(many, failure, *[self.problem and "Your learner has stopped."] * 2)
+        (scene, needs), (many, failure, sweeps, refusals) = self._wanted, self._results
+
+        def current(name: str, found: Any) -> Any:
+            wanted = found and name in needs.charts
+            return found if wanted and key_of(name, found.scene) == key_of(name, scene) else None
+
+        many = many if many and is_current(many, scene, playing=needs.playing) else None
+        failure = current("failure", failure)
+        sweeps = {name: found for name, found in sweeps.items() if current(name, found)}
+        if self.problem:
+            lacking = {*NAMES} - {*sweeps, "runs" * bool(many), "failure" * bool(failure)}
+            refusals = dict.fromkeys(lacking, "Your learner has stopped.")
+        return Results(many, failure, sweeps, refusals)
 
     def run(self, scene: Scene, earlier: Run | None) -> Run:
+        if earlier and not isinstance(earlier, ReportedRun):  # the window's own fit is the latest
+            self._report = earlier.scene, remote_work.fitted(earlier)
         fitted, report = self._report or (scene, {})
-        usable = (fitted.own, fitted.domain) == (scene.own, scene.domain)
         stale = _fit_of(fitted) != _fit_of(scene)
-        return ReportedRun(
-            scene, earlier, report if usable and not (stale and self.problem) else {}, stale=stale
-        )
+        usable = _learner_of(fitted) == _learner_of(scene) and not (stale and self.problem)
+        return ReportedRun(scene, earlier, report if usable else {}, stale=stale)
 
     def follow(self, scene: Scene, needs: Needs) -> None:
         if scene.own != self._file:
             self.close()
-            self._file, self.stopped, self.problem = scene.own, False, ""
-        if scene.own and (scene, needs) != self._wanted:
-            self._wanted = scene, needs
+            self._file, self.stopped = scene.own, False
+            self._set_problem("")
+        wanted = (scene, needs) if scene.slow else None
+        if wanted != self._wanted:
+            self._wanted = wanted
             if not self.stopped:
                 self._ask()
 
     def _ask(self) -> None:
-        if not self._process:
+        if not self._process and self._wanted:
             context = multiprocessing.get_context("spawn")  # a fork would copy Qt's state
             self._pipe, theirs = context.Pipe()
             self._number = context.RawValue("q")
             arguments = theirs, self._number
-            self._process = context.Process(target=own_process.serve, args=arguments, daemon=True)
+            self._process = context.Process(target=remote_work.serve, args=arguments, daemon=True)
             self._process.start()
             theirs.close()
-            self._idle = self._loaded = False
             self._sent = None
-        self._number.value += 1
-        self._timer.start()
-        self._send()
+        if self._process:
+            self._number.value += 1
+            self._timer.start()
+            self._send()
 
     def _send(self) -> None:
         if self._idle and self._wanted and self._wanted is not self._sent:
@@ -99,14 +113,11 @@ class OwnHost(QObject):
             self._process.join(0.05)
             code = self._process.exitcode
             self._give_up(f"ended its process{'' if code is None else f' (exit code {code})'}.")
+        overdue = self._loaded and time.monotonic() - self._heard > PATIENCE
         if self._idle:
             self._timer.stop()
             self.progressed.emit()
-        elif (
-            self._loaded
-            and self._wanted is not self._sent
-            and time.monotonic() - self._heard > PATIENCE
-        ):
+        elif overdue and self._wanted is not self._sent:
             self._kill()
             self._ask()
 
@@ -120,25 +131,37 @@ class OwnHost(QObject):
             self._fail(news)
         elif kind == "results":
             self._results = news
-            if problem := news.no_many or news.no_failure:
-                self._fail(problem)
+            if self._file and news.refusals:
+                self._fail(next(iter(news.refusals.values())))
             self.progressed.emit()
-        elif self._sent:
-            known = self._report[1] if self._report and kind == "more" else {}
-            self._report, self.problem = (self._sent[0], known | news), ""
+        elif self._sent and self._wanted:
+            fitted, known = self._report or (self._sent[0], {})
+            if kind == "run":  # the chart keeps its last curve until the new one comes
+                same = _learner_of(fitted) == _learner_of(self._sent[0])
+                known = {name: known[name] for name in known.keys() & {"history"} if same}
+            self._report = self._sent[0], known | news
+            self._set_problem("")
             self.reported.emit()
+
+    def _set_problem(self, problem: str) -> None:
+        had, self.problem = self.problem, problem
+        if had and not problem:
+            self.recovered.emit()
 
     def _fail(self, problem: str) -> None:
         if problem != self.problem:
-            self.problem = problem
+            self._set_problem(problem)
             self.reported.emit()
-            self.failed.emit(problem)
+            if not (self._wanted and self._wanted[1].playing):
+                self.failed.emit(problem)
 
     def _give_up(self, words: str) -> None:
-        assert isinstance(self._file, LearnerFile)
         self._kill()
-        self.stopped = True
-        self._fail(f"{self._file.path.name} {words} Save it, or choose Run again.")
+        if isinstance(self._file, LearnerFile):
+            self.stopped = True
+            self._fail(f"{self._file.path.name} {words} Save it, or choose Run again.")
+        else:
+            self._fail(f"The learner {words}")
 
     def toggle(self) -> None:
         """Stop it if it is working, or else start it afresh."""
@@ -146,7 +169,8 @@ class OwnHost(QObject):
             self._give_up("was stopped.")
         elif self._wanted:
             self._kill()
-            self.stopped, self.problem, self._report, self._results = False, "", None, Results()
+            self.stopped, self._report, self._results = False, None, Results()
+            self._set_problem("")
             self._ask()
             self.reported.emit()
 

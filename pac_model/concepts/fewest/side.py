@@ -1,0 +1,42 @@
+"""The heaviest side of a line, by turning a line about each point, in time m² log m."""
+
+import math
+
+import numpy as np
+
+from ...arrays import Flags, Floats
+
+AT_ONCE = 1 << 16
+
+
+def heaviest_side(points: Floats, labels: Flags, tolerance: float) -> Flags:
+    """The samples on it. Directions within `tolerance` are one, so points in line stay in line.
+
+    The best side can be slid in until its edge meets a place with more + than −. Ties go to the
+    leftmost such place.
+    """
+    places, back = np.unique(points[0] + 1j * points[1], return_inverse=True)
+    weights = np.bincount(back, np.where(labels, 1, -1)).astype(np.int32)
+    pivots, best, held = np.flatnonzero(weights > 0), 0, np.zeros(len(places), dtype=bool)
+    for start in range(0, len(pivots), step := AT_ONCE // len(places) + 1):
+        some = pivots[start : start + step]
+        rows = np.arange(len(some))
+        angles = np.angle((places - places[some, None]) * 1j**0.123)  # no grid lies along angle 0
+        above = angles > 0
+        angles += math.pi * ~above
+        others = np.tile(weights, (len(some), 1))
+        others[rows, some] = 0
+        order = angles.argsort(axis=1) + len(places) * rows[:, None]
+        # As the line turns past a point, that point changes sides.
+        left = np.where(above, -others, others).take(order).cumsum(axis=1)
+        left += (others * above).sum(axis=1, keepdims=True)
+        sides = np.array([left, others.sum(axis=1, keepdims=True) - left]).swapaxes(0, 1)
+        angles_in_order = angles.take(order)
+        apart = np.diff(angles_in_order, append=angles_in_order[:, :1] + math.pi) > tolerance
+        sides = (sides + weights[some, None, None]) * apart[:, None]
+        row, side, turn = np.unravel_index(sides.argmax(), sides.shape)
+        if sides[row, side, turn] > best:
+            best = sides[row, side, turn]
+            held = above[row] ^ (angles[row] <= angles_in_order[row, turn]) ^ bool(side)
+            held[some[row]] = True
+    return held.take(back)
