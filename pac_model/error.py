@@ -4,21 +4,26 @@ It is exact, except for a predictor on a density that is not all point masses.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
+from numpy.polynomial import chebyshev
 
 from .arrays import Flags, Floats
 from .concepts.learner import Hypotheses
 from .densities import Mixture
+from .densities.points import UNIT
 from .limits import TIE
 from .sampling import sample
 from .scene import Scene
 from .shapes import Box, Shape, stack
 from .shapes.convex import Convex, Many
+from .shapes.disc import Disc, Discs
 from .shapes.polygon import Polygon
 from .shapes.predictor import Predictor
 from .shapes.regions import Regions
+from .work import Steps
 
 ESTIMATED_FROM = 10_000  # fresh points
 
@@ -58,20 +63,53 @@ def _regions(shape: Convex, domain: Box) -> Regions:
     return shape.cut(Regions.of_boxes(domain.array))
 
 
-def _of_convex(truth: Shape, shapes: Many | list[Convex], density: Mixture) -> Floats:
+def _smooth_parts(truth: Shape, shapes: Many | list[Convex], density: Mixture) -> Floats:
+    """Rows of each shape's mass and of the target's within it, point masses left out."""
+    if not density.is_smooth_anywhere:
+        return np.zeros((2, len(shapes)))
     if isinstance(shapes, Many):
         regions = shapes.regions()
     else:
         regions = Regions.join([_regions(shape, density.domain) for shape in shapes])
-    claimed, right = density.weigh(regions).copy(), truth.share(density, regions).copy()
-    at, masses = density.atoms
-    positives = masses * truth.contains(at)
-    for index, shape in enumerate(shapes if len(masses) else ()):
-        if shape:
-            held = shape.contains(at)
-            claimed[index] += masses.compress(held).sum()
-            right[index] += positives.compress(held).sum()
+    return np.array([density.weigh(regions), truth.share(density, regions)])
+
+
+def _atomic_parts(truth: Shape, shapes: Many | list[Convex], density: Mixture) -> Floats:
+    """The same for point masses alone, summed in integers so that their order cannot matter."""
+    (at, masses), found = density.atoms, np.zeros((2, len(shapes)), dtype=np.int64)
+    if len(masses):
+        units = np.rint(masses * UNIT).astype(np.int64)
+        units = np.array([units, units * truth.contains(at)])
+        if isinstance(shapes, Discs):
+            return shapes.sums(at, units) / UNIT
+        for index, shape in enumerate(shapes):
+            found[:, index] = units.compress(shape.contains(at), axis=1).sum(axis=1) if shape else 0
+    return found / UNIT
+
+
+def _of_convex(
+    truth: Shape, shapes: Many | list[Convex], density: Mixture, smooth: Floats | None = None
+) -> Floats:
+    smooth = _smooth_parts(truth, shapes, density) if smooth is None else smooth
+    claimed, right = smooth + _atomic_parts(truth, shapes, density)
     return np.array([mass(truth, density) - right, claimed - right])
+
+
+def errors_by_radius(scene: Scene, discs: Discs) -> Floats | None:
+    """To 10⁻¹³ from a few discs of the same centre; None if mass is not smooth in the radius."""
+    truth, density, real = scene.truth, scene.test_mixture, discs.radii >= 0
+    lo, hi = discs.radii.min(initial=np.inf, where=real), discs.radii.max()
+    if not lo < hi:
+        return errors(scene, discs)
+    nodes = chebyshev.chebpts2(24)
+    few = replace(discs, radii=np.minimum(lo + (hi - lo) * (nodes + 1) / 2, hi))
+    series = np.linalg.solve(chebyshev.chebvander(nodes, 23), _smooth_parts(truth, few, density).T)
+    if np.abs(series[-6:]).max() > 1e-14:
+        return None
+    smooth = (
+        chebyshev.chebval(np.maximum(2 * (discs.radii - lo) / (hi - lo) - 1, -1), series) * real
+    )
+    return np.asarray(np.maximum(_of_convex(truth, discs, density, smooth), 0).sum(axis=0))
 
 
 def _of_predictor(scene: Scene, shape: Predictor, density: Mixture) -> list[float]:
@@ -104,6 +142,33 @@ def split_errors(scene: Scene, hypotheses: Hypotheses, density: Mixture | None =
 
 def errors(scene: Scene, hypotheses: Hypotheses) -> Floats:
     return np.asarray(split_errors(scene, hypotheses).sum(axis=0), dtype=float)
+
+
+def effort(scene: Scene) -> float:
+    """Roughly how many microseconds the error of one more hypothesis takes."""
+    density, classes = scene.test_mixture, (scene.concept_class, scene.hypothesis_class)
+    if not any(issubclass(each.shape_type, Convex) for each in classes):
+        return density.effort * (scene.hypothesis_class.k or 1)
+    borders = sum({"cells": 60, "points": 0}.get(part.kind, 6) for part in density.parts)
+    atoms = len(density.atoms[1]) * (classes[1].shape_type is not Disc)
+    return 0.2 + borders + 15 * bool(atoms) + atoms / 40
+
+
+def errors_in_steps(scene: Scene, found: Hypotheses) -> Steps[Floats]:
+    """No step takes more than about 20 ms."""
+    step, count = (
+        max(int(20_000 / effort(scene)), 1),
+        found.shape[2] if isinstance(found, np.ndarray) else len(found),
+    )
+    if count <= step:
+        return errors(scene, found)
+    shapes, pieces = found if isinstance(found, np.ndarray) else list(found), []
+    for some in (slice(start, start + step) for start in range(0, count, step)):
+        pieces.append(
+            errors(scene, shapes[:, :, some] if isinstance(shapes, np.ndarray) else shapes[some])
+        )
+        yield
+    return np.concatenate(pieces)
 
 
 def target_risk(scene: Scene) -> float:

@@ -9,10 +9,11 @@ import numpy as np
 
 from .arrays import Flags, Floats, Ints
 from .concepts.learner import Hypotheses, Learner, OwnLearner
-from .error import errors, fails
+from .error import errors_in_steps, fails
 from .guarantee import Guarantee, chain, charted_bound, guarantee, horizon
 from .limits import MAX_COUNT, InputError, check_count
 from .many_runs import fit_each, interval
+from .replay import draft_runs
 from .run import Run
 from .sampling.batch import BLOCK, SMALL_BLOCK, Batch, Records, Sieve, lower
 from .scene import Scene
@@ -33,10 +34,12 @@ class Curve:
     failure: Floats
     runs: int
     links: dict[str, Floats | None]
+    #: Whether it has only its bounds so far.
+    pending: bool = False
 
     @property
     def exact(self) -> bool:
-        return not self.runs
+        return not (self.runs or self.pending)
 
     @property
     def needed(self) -> int | None:
@@ -63,13 +66,17 @@ class Curve:
         needed, promise = self.needed, self.promise
         if needed and self.needed_at_worst:  # an estimate's noise can carry it past what is proved
             needed = min(needed, self.needed_at_worst)
-        if needed is None:
+        if self.pending:
+            found = ["… here"]
+        elif needed is None:
             found = [f"more than {self.m[-1]:,} here"]
         else:
             found = [f"{'' if self.exact else 'about '}{needed:,} here"]
         if self.needed_at_worst is not None:
             found.append(f"{self.needed_at_worst:,} at worst")
         if promise.sample_size is None:
+            if self.pending:
+                return promise.reason
             # With no bound, nothing is known past the end of the curve.
             last = f"{self.m[-1]:,}"
             if needed is None:
@@ -130,17 +137,24 @@ class _Plan:
         self.jobs = (
             _count_changes(Batch(sieve, some), quick, learner.grows, last)
             if quick
-            else self._count_fits(some, sieve.block_size)
+            else self._count_fits(some, self.ms, sieve.block_size)
             for some in self.blocks
         )
         self._failures, self._done = np.zeros(len(self.ms), dtype=np.int64), 0
 
-    def _count_fits(self, runs: range, block: int) -> Steps[Ints]:
-        pieces = yield from fit_each(
-            self.scene, self.learner.charted, runs, self.ms.tolist(), block
-        )
-        found = np.hstack([errors.reshape(len(self.ms), -1) for errors, _ in pieces])
+    def _count_fits(self, runs: range, ms: Ints, block: int) -> Steps[Ints]:
+        pieces = yield from fit_each(self.scene, self.learner.charted, runs, ms.tolist(), block)
+        found = np.hstack([errors.reshape(len(ms), -1) for errors, _ in pieces])
         return np.asarray(fails(found, self.scene.epsilon).sum(axis=1), dtype=np.int64)
+
+    def drafts(self) -> Iterator[Curve | None]:
+        """The bounds alone, and then what a frame's worth of runs says at a few values of m."""
+        scene, promise, ms = self.scene, guarantee(self.scene, self.learner), self.ms[[0, -1]]
+        yield Curve(scene, promise, ms, np.ones(2), 0, self.links, pending=True)
+        ms = np.unique(np.rint(ms[1] * np.linspace(0, 1, 9) ** 2)).astype(np.int64)
+        if (runs := draft_runs(scene, int(ms[-1]), len(ms))) > 2:
+            failures = yield from self._count_fits(range(runs), ms, BLOCK)
+            yield Curve(scene, promise, ms, failures / runs, runs, self.links)
 
     def add(self, failures: Ints) -> float:
         self._failures += failures
@@ -173,8 +187,7 @@ def curve(
 def refine(scene: Scene) -> Iterator[Curve | None]:
     """Ever better curves, with None between small pieces of work."""
     plan = _Plan(scene, scene.chosen_learner, None, sliced=True)
-    if not plan.blocks:
-        yield plan.curve()
+    yield from plan.drafts() if plan.blocks else [plan.curve()]
     for job in plan.jobs:
         plan.add((yield from job))
         yield plan.curve()
@@ -186,10 +199,11 @@ def _count_changes(
     """How many runs fail at each m, from the samples at which a run starts or stops failing."""
     scene = batch.scene
 
-    def failing(extremes: Floats) -> Flags:
-        return fails(errors(scene, learn(extremes, scene.domain)), scene.epsilon)
+    def failing(extremes: Floats) -> Steps[Flags]:
+        found = yield from errors_in_steps(scene, learn(extremes, scene.domain))
+        return fails(found, scene.epsilon)
 
-    failed = np.repeat(failing(batch.initial[:, :1]), len(batch.runs))
+    failed = np.repeat((yield from failing(batch.initial[:, :1])), len(batch.runs))
     changes = np.zeros(last + 1, dtype=np.int64)
     changes[0] = failed.sum()
     # Once a fit that only grows towards the target is within ε, it stays there.
@@ -201,11 +215,11 @@ def _count_changes(
             rows, back = np.unique(records.rows, return_inverse=True)
             after = batch.extremes.take(rows, axis=1)
             lower(after, back, records.depths)
-            crossed = ~failing(after)[back]
+            crossed = ~(yield from failing(after))[back]
             records = Records._make(each[..., crossed] for each in records)
         if len(records.rows):
             rows, indices, extremes = _running(batch.extremes, records)
-            now = failing(extremes)
+            now = yield from failing(extremes)
             starts = np.append(True, rows[1:] != rows[:-1])
             before = np.where(starts, failed[rows], np.roll(now, 1))
             np.add.at(changes, indices + 1, now.astype(np.int64) - before)

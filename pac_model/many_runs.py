@@ -13,17 +13,17 @@ import scipy
 
 from .arrays import Flags, Floats, Ints
 from .concepts.learner import Hypotheses, Learner, OwnLearner
-from .error import errors, fails, is_estimate
+from .error import errors_in_steps, fails, is_estimate
 from .fitting import fit_all
 from .guarantee import probabilities
 from .limits import MAX_COUNT, check_count
 from .sampling import sample
-from .sampling.batch import BLOCK, SMALL_BLOCK, Batch, Records, Sieve, lower
+from .sampling.batch import BLOCK, Batch, Sieve
 from .scene import Scene
 from .shapes import Shape
 from .shapes.convex import Many
 from .shapes.predictor import Predictor
-from .work import Progress, Steps, blocks, finish, in_threads
+from .work import Progress, Steps, blocks, in_threads
 
 KEPT_HYPOTHESES = 100
 #: The errors of some runs, and the first of their hypotheses.
@@ -58,14 +58,15 @@ class Trials:
     first: Sequence[Hypotheses]
     #: False if the errors are estimates, as a predictor's may be.
     exact: bool = True
+    #: How many runs there will be, while these are only the first.
+    goal: int = 0
 
     @staticmethod
-    def join(scene: Scene, learner: Learner, pieces: Sequence[Scored]) -> Trials:
+    def join(scene: Scene, learner: Learner, pieces: Sequence[Scored], goal: int = 0) -> Trials:
         first = tuple(hypotheses for _, hypotheses in pieces[:KEPT_HYPOTHESES])
         exact = not any(is_estimate(scene, shape) for shape in _predictors(first))
-        return Trials(
-            scene, learner, np.concatenate([errors for errors, _ in pieces]), first, exact
-        )
+        found = np.concatenate([errors for errors, _ in pieces])
+        return Trials(scene, learner, found, first, exact, goal * (goal > len(found)))
 
     @cached_property
     def hypotheses(self) -> list[Shape | None]:
@@ -121,25 +122,27 @@ def fit_each(
     for some in blocks(len(runs), max(1, block // max(sum(ms), 16))):
         points, labels = yield from sample.whole_runs(scene, runs[some.start : some.stop], max(ms))
         found = yield from fit_all(scene, learner, points, labels, sizes)
-        pieces.append(_scored(scene, found, KEPT_HYPOTHESES * (runs[some.start] < KEPT_HYPOTHESES)))
+        kept = KEPT_HYPOTHESES * (runs[some.start] < KEPT_HYPOTHESES)
+        pieces.append((yield from scored(scene, found, kept)))
         yield
     return pieces
 
 
-def _scored(scene: Scene, found: Hypotheses, kept: int = KEPT_HYPOTHESES) -> Scored:
+def scored(scene: Scene, found: Hypotheses, kept: int = KEPT_HYPOTHESES) -> Steps[Scored]:
+    errors = yield from errors_in_steps(scene, found)
     if isinstance(found, np.ndarray):
-        return errors(scene, found), found[:, :, :kept].copy()
-    return errors(scene, found), found.head(kept) if isinstance(found, Many) else found[:kept]
+        return errors, found[:, :, :kept].copy()
+    return errors, found.head(kept) if isinstance(found, Many) else found[:kept]
 
 
-def _block(sieve: Sieve, learner: Learner, runs: range) -> Steps[list[Scored]]:
+def score_block(sieve: Sieve, learner: Learner, runs: range) -> Steps[list[Scored]]:
     scene = sieve.scene
     if not learner.from_extremes:
         return (yield from fit_each(scene, learner, runs, [scene.m], sieve.block_size // 4))
     batch = Batch(sieve, runs)
     for _ in batch.settle(scene.m):
         yield
-    return [_scored(scene, learner.from_extremes(batch.extremes, scene.domain))]
+    return [(yield from scored(scene, learner.from_extremes(batch.extremes, scene.domain)))]
 
 
 def trials(
@@ -154,66 +157,9 @@ def trials(
     shared = chosen.batched and not (chosen.from_extremes and runs * scene.m < 2 * BLOCK)
     size = min(8192, max(64, 10**8 // (scene.m + 1)), -(-runs // (1 + shared)))
     work = blocks(runs, size if chosen.batched else 50)
-    jobs = (_block(sieve, chosen, some) for some in work)
+    jobs = (score_block(sieve, chosen, some) for some in work)
     for done, found in enumerate(in_threads(jobs, shared), 1):
         pieces += found
         if progress:
             progress(done / len(work))
     return Trials.join(scene, chosen, pieces)
-
-
-class Replay:
-    """Many runs whose records are kept, so that moving m draws only samples not yet seen."""
-
-    KEPT_RUNS = 10_000  # more runs than this are drawn afresh, to keep memory flat
-
-    def __init__(self, scene: Scene, runs: int) -> None:
-        self.scene, self.runs = scene, runs
-        self._sieve = Sieve(scene, SMALL_BLOCK)
-        self._batches: dict[int, tuple[Batch, list[Records]]] = {}
-        #: What the latest `at` has found so far.
-        self.latest: Trials | None = None
-
-    def at(self, scene: Scene) -> Steps[Trials]:
-        """Fill in `latest` for this scene, which differs from the first in m or ε at most."""
-        learner, pieces = scene.chosen_learner, []
-        kept = learner.from_extremes if self.runs <= self.KEPT_RUNS else None
-        self._sieve.scene = scene
-        size = 500 if scene.m < 20_000 or kept else 64
-        # Shapes that are not boxes meet each point mass one run at a time.
-        slow = (
-            len(scene.test_mixture.atoms[1]) > 1000
-            and scene.domain.dims == 2
-            and (scene.hypotheses or scene.target.boxes is None)
-        )
-        size = 2 if scene.slow else size if learner.batched and not slow else 25
-        for done, some in enumerate(blocks(self.runs, size), 1):
-            if kept:
-                extremes = yield from self._replayed(some, scene.m)
-                pieces.append(_scored(scene, kept(extremes, scene.domain)))
-            else:
-                pieces += yield from _block(self._sieve, learner, some)
-            if not kept and done % max(1, done // 16) == 0:
-                self.latest = Trials.join(scene, learner, pieces)
-            yield
-        self.latest = Trials.join(scene, learner, pieces)
-        return self.latest
-
-    def _replayed(self, runs: range, m: int) -> Steps[Floats]:
-        if runs.start not in self._batches:
-            self._batches[runs.start] = Batch(self._sieve, runs), []
-        batch, found = self._batches[runs.start]
-        for records in batch.draw(m, beyond=True):
-            found.append(records)
-            yield
-        extremes = batch.initial.copy()
-        if found:
-            found[:] = [Records(*map(np.hstack, zip(*found, strict=True)))]
-            seen = found[0].indices < m
-            lower(extremes, found[0].rows.compress(seen), found[0].depths.compress(seen, axis=1))
-        return extremes
-
-
-def trials_here(scene: Scene, runs: int) -> Trials:
-    """`trials` on the caller's own thread, for the window, which must have no others."""
-    return finish(Replay(scene, runs).at(scene))

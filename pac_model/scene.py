@@ -16,7 +16,7 @@ from .concepts import CLASSES, concept_class
 from .concepts.concept import ConceptClass
 from .concepts.learner import Learner, OwnLearner
 from .concepts.own import own_learner
-from .densities import Mixture, Part, Uniform, mixture
+from .densities import Mixture, Part, Points, Uniform, mixture
 from .densities.presets import Presets, presets
 from .limits import InputError, check_chance, check_count, choose, fold, label, whole
 from .shapes import Box, Holed, Shape
@@ -271,6 +271,12 @@ class Scene(Value):
     @property
     def from_table(self) -> bool:
         return any(part.from_table for part in self.density + self.test_density)
+
+    @property
+    def point_masses(self) -> int:
+        """How many were given, which is known without looking at them."""
+        parts = (part for part in self.density + self.test_density if isinstance(part, Points))
+        return sum(len(part.places) // (8 * part.dims) for part in parts)
 
     @cached_property
     def experiment(self) -> tuple[Any, ...]:

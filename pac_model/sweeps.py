@@ -8,7 +8,7 @@ import numpy as np
 
 from .arrays import Flags, Floats
 from .concepts.learner import Hypotheses, Learner, OwnLearner
-from .error import risks, split_errors
+from .error import effort, risks, split_errors
 from .fitting import fit_all, holds
 from .limits import InputError, check_count, choose, whole
 from .ragged import Samples
@@ -62,7 +62,9 @@ def lacks_k(scene: Scene) -> str:
     if scene.own:
         return "your own learner has no k"
     return (
-        "" if scene.hypothesis_class.k else "k counts intervals, and the hypotheses are not those"
+        ""
+        if scene.hypothesis_class.k
+        else "k counts intervals, so the hypotheses must be intervals"
     )
 
 
@@ -161,8 +163,8 @@ def refine_sweep(scene: Scene, over: str, runs: int = RUNS) -> Iterator[Sweep | 
         values = tuple(
             np.rint(10 + (scene.m - 10) * np.linspace(0, 1, 19) ** power).astype(int).tolist()
         )
-    pieces = []
-    for some in blocks(runs, max(1, SMALL_BLOCK // max(scene.m, 64)) if learner.batched else 2):
+    pieces, size = [], min(SMALL_BLOCK // max(scene.m, 64), int(20_000 / effort(scene)))
+    for some in blocks(runs, max(1, size) if learner.batched else 2):
         pieces.append((yield from tables(scene, learner, over, values, some)))
         if some.stop == runs or len(pieces) % max(1, len(pieces) // 8) == 0:
             empirical, risk, error = np.concatenate(pieces, axis=2)

@@ -207,7 +207,12 @@ def shatter(source: str, as_json: bool, **changes: Any) -> None:
         fields = pac_model.shatter(scene).summary()
     count, missing = fields["points"], fields["missing"]
     lines = [
-        ("points", f"{count}, {'' if fields['shattered'] else 'not '}shattered"),
+        (
+            "points",
+            f"{count}, {'' if fields['shattered'] else 'not '}shattered"
+            if count
+            else "none: the scene has no `placed` points",
+        ),
         ("labellings", f"{fields['labellings']:,} of {2**count:,}"),
         ("missing", " ".join(missing[:8]) + " …" * (len(missing) > 8) or "none"),
         ("VC dimension", str(fields["vc_dimension"] or "infinite")),

@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 
 from pac_model import Run, Scene
 from pac_model.guarantee import film_end
-from pac_model.many_runs import Replay
+from pac_model.replay import Replay
 from pac_model.work import Progress, finish
 
 from ..figures import build, layout

@@ -14,6 +14,7 @@ from pac_model.work import Progress
 from ..figures import build, layout
 from ..figures.disclosure import rows_note
 from ..figures.marks import Figure
+from ..figures.shattering import CHARTS
 from ..figures.text import plural
 from ..figures.theme import Theme
 from ..lessons.lesson import Lesson
@@ -24,11 +25,13 @@ from .options import EM, FILMS, MOST_FILM_PIXELS, MOST_FRAMES, MOST_PIXELS, SUFF
 def export(scene: Scene, path: Path, options: Options, progress: Progress = lambda _: None) -> str:
     """Write the file, and say whether it carries the scene."""
     suffix = path.suffix.lower()
+    if why := build.refusal(options.figure, scene):
+        raise InputError(f"{options.figure}: {why}")
     with about(path):
         if suffix not in SUFFIXES:
             raise InputError(f"unknown suffix {suffix!r}; allowed: {' '.join(SUFFIXES)}")
-        if why := build.refusal(options.figure, scene):
-            raise InputError(why)
+        if suffix in FILMS and (scene.labelling or options.figure in CHARTS):
+            raise InputError("a film shows samples arriving, and shattering has none")
         check_count("dpi", options.dpi, least=10, most=10_000)
         check_count("frames", options.frames, least=1, most=MOST_FRAMES)
     with replacing(path) as scratch:

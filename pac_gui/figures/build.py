@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from pac_model import Run, Scene
+from pac_model import Box, Run, Scene
 from pac_model.limits import MAX_SHATTERED
-from pac_model.many_runs import trials_here
+from pac_model.replay import trials_here
 from pac_model.sweeps import lacks_k
 from pac_model.work import Progress
 
@@ -28,10 +28,12 @@ def figure(
     facts: Facts,
     curves: tuple[tuple[str, ...], tuple[str, ...]] | None = None,
     swept: tuple[int, float] | None = None,
+    held: Box | None = None,
 ) -> Figure | None:
     """None if the figure needs a result that is not there yet.
 
     A slide may say which `curves` are shown and which are to come, and how far strips are `swept`.
+    During a drag, a chart keeps the view that is `held`.
     """
     (run, many, failure, sweeps), scene = facts, facts.run.scene
     if why := refusal(name, scene):
@@ -39,17 +41,18 @@ def figure(
     if name == "stage" and scene.labelling:
         return shattering.stage(run)
     if name == "stage":
-        return stage_for(scene)(run, many.hypotheses if many else (), swept).figure()
+        others = many.hypotheses if many and "runs" in scene.layers else ()
+        return stage_for(scene)(run, others, swept).figure()
     if name == "runs":
-        return charts.runs_chart(many, run) if many else None
+        return charts.runs_chart(many, run, held) if many else None
     if name == "failure":
         shown = tuple(charts.CURVES) if "chain" in scene.layers else charts.USUAL_CURVES
-        chart = failure and charts.failure_chart(failure, *curves or (shown, None))
+        chart = failure and charts.failure_chart(failure, *curves or (shown, None), held)
         return charts.at_m(chart, scene.m) if chart else None
     if name in SWEEPS:
-        return risks.chart(sweeps[name], scene) if name in sweeps else None
+        return risks.chart(sweeps[name], scene, held) if name in sweeps else None
     if name == "error":
-        return charts.error_chart(run)
+        return charts.error_chart(run, held)
     simple = {"sample-size": charts.sample_size_chart, "inequality": charts.inequality_chart}
     return (simple | shattering.CHARTS)[name](scene)
 

@@ -22,7 +22,6 @@ from .marks import (
     Mark,
     Region,
     Spot,
-    boxes,
     corners,
     note,
     segment,
@@ -82,16 +81,17 @@ def notice(words: str) -> Figure:
     return Figure(Box((0, 0), (1, 1)), (), labels, (), hidden, hidden, description=said)
 
 
-def error_chart(run: Run) -> Figure:
+def error_chart(run: Run, held: Box | None = None) -> Figure:
     scene, (ms, errors) = run.scene, run.history
     promise, epsilon = guarantee(scene), scene.epsilon
     # The bound for any consistent learner is so far off that the curve would be lost beside it.
     size = promise.sample_size
     stripped = scene.hypothesis_class.strip_proof and not scene.chosen_learner.minimises
     unproved = None if stripped else UNBOUNDED_REACH // 2
-    end = reach(scene, size if promise.by_strips else unproved)
+    end: float = reach(scene, size if promise.by_strips else unproved)
     top = round_up(max(float(errors.max()), 1.6 * epsilon, 1e-9) * 1.04)
-    view = Box((0, 0), (end, top))
+    view = held or Box((0, 0), (end, top))
+    end, top = view.hi
     marks: list[Mark] = [segment("limit", 0, epsilon, end, epsilon)]
     labels = [Label("limit", "$ε$", level(view, epsilon, 1), 1.2)]
     if size and size <= end:
@@ -112,15 +112,20 @@ def error_chart(run: Run) -> Figure:
 
 
 @lru_cache(maxsize=1)
-def histogram(trials: Trials) -> tuple[Floats, Ints]:
+def histogram(trials: Trials, end: float | None = None) -> tuple[Floats, Ints]:
     """The edges of the bars, of which ε is one, and the bar of each run.
 
     The last bar takes in the stragglers beyond it, so that the axis holds still as m grows.
     """
-    epsilon, bulk = trials.scene.epsilon, float(np.quantile(trials.errors, 0.8))
-    doublings = math.ceil(math.log2(max(bulk / (2.5 * epsilon), 1)))
-    edges = epsilon * (np.union1d(np.arange(41) * 2.0**doublings, [16]) / 16)
-    return edges, np.clip(np.searchsorted(edges + TIE, trials.errors) - 1, 0, len(edges) - 2)
+    epsilon, errors = trials.scene.epsilon, trials.errors
+    if end:
+        edges = np.unique(np.clip(epsilon + end / 40 * np.arange(-41, 42), 0, end).round(14))
+        edges[np.abs(edges - epsilon).argmin()] = epsilon
+    else:
+        bulk = float(np.partition(errors, len(errors) * 4 // 5)[len(errors) * 4 // 5])
+        doublings = math.ceil(math.log2(max(bulk / (2.5 * epsilon), 1)))
+        edges = epsilon * (np.union1d(np.arange(41) * 2.0**doublings, [16]) / 16)
+    return edges, np.clip(np.searchsorted(edges + TIE, errors) - 1, 0, len(edges) - 2)
 
 
 def runs_sentence(trials: Trials) -> str:
@@ -140,22 +145,24 @@ def _no_runs_chart(epsilon: float) -> Figure:
     return Figure(view, marks, labels, x=Axis("error"), y=y, description=f"Many runs: {words}.")
 
 
-def runs_chart(trials: Trials, run: Run) -> Figure:
-    epsilon, (edges, bars) = trials.scene.epsilon, histogram(trials)
+def runs_chart(trials: Trials, run: Run, held: Box | None = None) -> Figure:
+    """While there are only a few runs, their bars are paler, and as tall as all would make them."""
+    epsilon = trials.scene.epsilon
     if not trials.scene.m and not trials.scene.placed:
         return _no_runs_chart(epsilon)
-    counts = np.bincount(bars, minlength=len(edges) - 1)
-    top, gap = round_up(counts.max() * 1.25), (edges[-1] - edges[-2]) * 0.08
-    end = min(edges[-1], max(1.0, 2.5 * epsilon))
+    held = held if held and epsilon < held.hi[0] else None
+    edges, bars = histogram(trials, held and held.hi[0])
+    counts = np.bincount(bars, minlength=len(edges) - 1) * max(trials.goal / trials.runs, 1)
+    usual = min(edges[-1], max(1.0, 2.5 * epsilon)), round_up(counts.max() * 1.25)
+    (end, top), widths = held.hi if held else usual, np.diff(edges)
+    gaps = np.minimum(widths.max() * 0.08, widths / 4)
+    # A lone run in a million still gets a bar that can be seen.
+    left, right, height = edges[:-1] + gaps, edges[1:] - gaps, np.maximum(counts, top / 100)
+    rings = np.array([[left, right, right, left], [0 * left, 0 * left, height, height]])
     marks: list[Mark] = []
-    for role, above in (("runs within", False), ("runs above", True)):
-        # A lone run in a million still gets a bar that can be seen.
-        own = [
-            Box((a + min(gap, (b - a) / 4), 0), (b - min(gap, (b - a) / 4), max(n, top / 100)))
-            for a, b, n in zip(edges, edges[1:], counts, strict=False)
-            if n and (a >= epsilon) == above
-        ]
-        marks.append(boxes(role, *own))
+    for role, own in (("runs within", edges[:-1] < epsilon), ("runs above", edges[:-1] >= epsilon)):
+        shown = np.moveaxis(rings[..., own & (counts > 0)], 2, 0)
+        marks.append(Region(f"few {role}" if trials.goal else role, list(shown)))
     here = np.array([[min(run.error, end)], [top * 0.04]])
     marks += [segment("limit", epsilon, 0, epsilon, top), Dots("this run", here)]
     failed = percent(trials.failures / trials.runs) if trials.failures else "none"
@@ -163,6 +170,11 @@ def runs_chart(trials: Trials, run: Run) -> Figure:
     labels = [Label("limit", f"{failed} above $ε$", spots, short=failed)]
     if trials.errors.max() > edges[-1] + TIE:
         labels.append(Label("note", "or more", [(end, max(counts[-1], top / 12), -1, 1)], 0.9))
+    if trials.goal:
+        few = f"{trials.runs:,} runs"
+        labels.append(
+            Label("note", f"only {few} yet", [(end, top * 0.6, -1, 0)], 0.9, few, floats=True)
+        )
     words = f"Errors of {trials.runs:,} runs at m = {trials.scene.m:,}: {runs_sentence(trials)}"
     view, y = Box((0, 0), (end, top)), Axis("runs", whole=True)
     return Figure(view, marks, labels, x=Axis("error"), y=y, description=words)
@@ -226,7 +238,10 @@ def _own_curve(curve: Curve, view: Box, name: str) -> tuple[list[Mark], Label]:
 
 @lru_cache(maxsize=8)
 def failure_chart(
-    curve: Curve, shown: tuple[str, ...], coming: tuple[str, ...] | None = None
+    curve: Curve,
+    shown: tuple[str, ...],
+    coming: tuple[str, ...] | None = None,
+    held: Box | None = None,
 ) -> Figure:
     """With these of `CURVES`. Beside a chain, room is kept for those that are `coming`."""
     scene, chained = curve.scene, coming is not None
@@ -235,12 +250,12 @@ def failure_chart(
         curve.needed and curve.promise.kind == "consistent" and end > 1000
     ):  # its bound is far past the fall
         end = min(end, int(round_up(3 * curve.needed)))
-    view = Box((0, math.floor(limit) - 1), (end, 0.12))
-    marks: list[Mark] = [segment("limit", 0, limit, end, limit)]
+    view = held or Box((0, math.floor(limit) - 1), (end, 0.12))
+    marks: list[Mark] = [segment("limit", 0, limit, view.hi[0], limit)]
     labels = [Label("limit", "$δ$", level(view, limit, 0), 1.2, still=True)]
     later: list[Mark] = []
     for link in (*shown, *(coming or ())):
-        if link == "exact":
+        if link == "exact" and not curve.pending:
             lines, label = _own_curve(curve, view, "run fails" if chained else "this density")
         elif (chances := curve.links[link]) is not None:
             (role, start, way), ms, text = (

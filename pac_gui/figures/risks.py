@@ -18,7 +18,7 @@ SPREAD = (0.1, 0.9)  # the quantiles between which the runs are shaded
 
 
 @lru_cache(maxsize=4)
-def _means(sweep: Sweep) -> Figure:
+def _means(sweep: Sweep, held: Box | None) -> Figure:
     x, best = np.array(sweep.values, dtype=float), target_risk(sweep.scene)
     tables = {"risk": sweep.risks, "empirical risk": sweep.empirical_risks}
     bands = {role: np.quantile(table, SPREAD, axis=1) for role, table in tables.items()}
@@ -30,7 +30,7 @@ def _means(sweep: Sweep) -> Figure:
     step = round_up(top / 10)
     foot = max(math.floor(float(np.nanmin(every)) / step - 1) * step, -top / 40)
     ends = (0, x[-1] * 1.02) if sweep.over == "m" else (0.5, x[-1] + 0.5)
-    view = Box.of(ends, (foot, top))
+    view = held or Box.of(ends, (foot, top))
     marks: list[Mark] = [segment("target's risk", ends[0], best, ends[1], best)]
     labels: list[Label] = []
     for (role, table), way in zip(tables.items(), (1, -1), strict=True):
@@ -42,18 +42,21 @@ def _means(sweep: Sweep) -> Figure:
         marks.append(Line(role, [mean]))
         fine = np.linspace(x[0], x[-1], 50)
         spots = along(np.array([fine, np.interp(fine, *mean)]), view, 0.75, way)
-        labels.append(replace(curve_name(role, role, spots), short=role.split()[0]))
+        labels.append(replace(curve_name(role, f"mean {role}", spots), short=role.split()[0]))
     name = curve_name("target's risk", "target's risk", level(view, best, 0))
     labels.append(replace(name, short="target"))
+    if own and not np.isnan(own["empirical risk"]).any():
+        path = np.array([x, own["empirical risk"]])
+        labels.append(curve_name("own empirical risk", "this run", along(path, view, 0.95, 1), 0.9))
     axis = SAMPLES if sweep.over == "m" else Axis("most intervals k", whole=True)
     words = f"The mean risk and empirical risk of {sweep.runs:,} runs against {sweep.over}."
     words += f" The target's own risk is {share(best)}."
     return Figure(view, (), labels, marks, axis, Axis("risk"), description=words)
 
 
-def chart(sweep: Sweep, scene: Scene) -> Figure:
+def chart(sweep: Sweep, scene: Scene, held: Box | None = None) -> Figure:
     """With the scene's own m or k marked, and the k that a held-out fifth would choose."""
-    made = _means(sweep)
+    made = _means(sweep, held)
     (_, foot), (_, top) = made.view.lo, made.view.hi
     now = scene.m if sweep.over == "m" else scene.hypothesis_class.k or 0
     if sweep.over == "m":
@@ -74,7 +77,7 @@ def chart(sweep: Sweep, scene: Scene) -> Figure:
         at = chosen, made.view.at(0, 0.04)[1]
         marks.append(Dots("held out", np.array(at)[:, None]))
         spots = [(*at, way, 0) for way in (1, -1)] + [(*at, way, 1) for way in (1, -1)]
-        labels.append(Label("held out", "held-out choice", spots, 0.9, "held out"))
+        labels.append(Label("held out", "held-out choice of k", spots, 0.9, "held-out k"))
     words = f"{made.description} Thin lines are this run's."
     words += f" A held-out fifth of it chooses k = {chosen}." * bool(chosen)
     return replace(made, marks=marks, labels=[*made.labels, *labels], description=words)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from pac_model import Scene
+from pac_model import Box, Scene
 
 from ..figures import build
 from ..figures.facts import COSTLY, Facts
@@ -38,10 +38,14 @@ class Contents(NamedTuple):
         wanted = {*self.figures, *(numbers.CHARTS.get(name, "") for name in names)}
         return COSTLY & (wanted | (scene.layers & {"runs"} if "stage" in self.figures else set()))
 
-    def figure(self, name: str, facts: Facts, motion: Motion | None = None) -> Figure | None:
+    def figure(
+        self, name: str, facts: Facts, motion: Motion | None = None, held: Box | None = None
+    ) -> Figure | None:
         run = motion.run(facts.run) if motion and name == "stage" else facts.run
         curves = self.words.curves(self.click) if self.words else None
-        made = build.figure(name, facts._replace(run=run), curves, motion.swept if motion else None)
+        made = build.figure(
+            name, facts._replace(run=run), curves, motion.swept if motion else None, held
+        )
         if made and self.words and not self.words.compact and "stage" not in self.figures:
             made = build.without(made, "this run")  # the audience cannot see that run
         return replace(made, title="") if made and made.title and self.words else made

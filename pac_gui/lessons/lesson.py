@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pac_model.limits import InputError, check_count
-from pac_model.many_runs import trials_here
+from pac_model.replay import trials_here
 from pac_model.scene import Scene
 
 from .words import Words

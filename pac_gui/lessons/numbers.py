@@ -103,6 +103,10 @@ FIELDS = {
     "guarantee": Field(lambda f: guarantee(f.run.scene).reason, widest=_SENTENCE),
     "failed": Field(_failed, "εm", _out_of(1000, 1000)),
     "interval": Field(_interval, "εm", "00.0% to 00.0%"),
-    "needed": Field(lambda f: f.failure.sentence() if f.failure else WAITING, "εδ", _SENTENCE),
+    "needed": Field(
+        lambda f: f.failure.sentence() if f.failure and not f.failure.pending else WAITING,
+        "εδ",
+        _SENTENCE,
+    ),
     **{name: _link(name) for name in LINKS},
 }

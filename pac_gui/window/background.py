@@ -1,6 +1,6 @@
 """The many-runs results, computed in short slices between frames.
 
-No threads: a slice ends before the next event, and dropping a generator cancels its work.
+A slice ends before the next event, and dropping a generator cancels its work.
 """
 
 import time
@@ -11,7 +11,7 @@ from pac_model import Scene
 
 from ..workspace.jobs import Jobs, Needs, Results
 
-SETTLE_MS = 30  # work waits for a drag to pause, since each move would throw it away
+SETTLE_MS = 30  # refining waits for a drag to pause, since each move would throw it away
 REPORT_SECONDS = 0.1
 
 
@@ -34,9 +34,12 @@ class Background(QObject):
 
     def follow(self, scene: Scene, needs: Needs) -> None:
         if self._jobs.follow(scene, needs):
+            self._jobs.draft()
             self._timer.start(SETTLE_MS)
-        elif self._jobs.counting and not self._timer.isActive():
-            self._slice()  # most steps of m are done in one, and the histogram never blinks
+        elif self._jobs.counting:
+            self._jobs.draft()  # most steps of m are done at once, and the histogram never blinks
+            if not self._timer.isActive():
+                self._timer.start(0)
 
     def _slice(self) -> bool:
         ended = self._jobs.work()

@@ -79,7 +79,9 @@ class Menus:
 
     def follow(self, space: Workspace) -> None:
         moving = space.teaching and space.teaching.motion and space.teaching.motion.elapsed
-        if self._states and (space.hold or moving):  # such a frame changes no command's state
+        if self._states and (
+            space.hold or space.sliding or moving
+        ):  # such a frame changes no command's state
             return
         states = [(c.allowed(space), bool(c.checked and c.checked(space))) for c in COMMANDS]
         if states != self._states:

@@ -1,20 +1,31 @@
 """The current workspace and what is computed from it. Every change to it comes through here."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from pac_model import InputError, Run, Scene
+from pac_model.error import effort
 
+from ..figures import build
 from ..figures.facts import Facts
 from ..workspace import guidance, playback
 from ..workspace.jobs import Needs, Results
+from ..workspace.sheet import MOST_AT_ONCE
 from ..workspace.state import Change, Workspace
 from .background import Background
 from .remote import Remote
+from .waiting import in_thread
 
 T = TypeVar("T")
+MANY_SAMPLES = 200_000
+
+
+def _is_heavy(space: Workspace) -> bool:
+    """Whether a change may take longer than the window can stand still."""
+    return space.sheet.large or space.scene.m > MANY_SAMPLES
 
 
 class Session(QObject):
@@ -33,7 +44,7 @@ class Session(QObject):
         self.remote.progressed.connect(self._progress)
         self.remote.failed.connect(self.told)
         self.background.progressed.connect(self._progress)
-        self._showing = False
+        self._busy = False
 
     @property
     def facts(self) -> Facts:
@@ -51,23 +62,46 @@ class Session(QObject):
         """A user's learner never runs in this process, nor any fit that would hold up a frame."""
         return self.remote.run(scene, earlier) if scene.slow else Run(scene, earlier)
 
+    def _worked_out(self, space: Workspace, work: Callable[[], T]) -> T:
+        if not _is_heavy(space):
+            return work()
+        self._busy = True
+        try:
+            return in_thread("Working…", work)
+        finally:
+            self._busy = False
+
+    def _prepared(self, scene: Scene) -> Run:
+        """With a large density sorted and shaded already, so that showing it is quick."""
+        run, old = self._run_of(scene, self.run), self.run.scene
+        same = all(
+            getattr(scene, n) is getattr(old, n) for n in ("density", "test_density", "view")
+        )
+        if scene.point_masses > MOST_AT_ONCE and not (same and scene.layers == old.layers):
+            build.figure("stage", Facts(run))
+            effort(scene)
+        return run
+
     def _refit(self) -> None:
+        if self._busy:
+            QTimer.singleShot(20, self, self._refit)
+            return
         self.run = self._run_of(self.workspace.shown, self.run)
         self.show()
 
     def apply(self, change: Change) -> None:
         """Go on to the next workspace, or say why not."""
-        if self._showing:  # Qt's own doing, as when a field that is hidden loses the focus
+        if self._busy:  # Qt's own doing, as when a field that is hidden loses the focus
             return
         before = self.workspace
         try:
-            after = change(before)
+            after = self._worked_out(before, partial(change, before))
             if after is before:
                 return
-            self.run = (
-                self.run if after.shown is self.run.scene else self._run_of(after.shown, self.run)
-            )
+            if after.shown is not self.run.scene:
+                self.run = self._worked_out(after, partial(self._prepared, after.shown))
         except InputError as error:
+            self.workspace = before.replace(hold=None) if _is_heavy(before) else before
             self.told.emit(str(error))
             return
         self.workspace = after.replace(notice="") if after.notice else after
@@ -101,11 +135,11 @@ class Session(QObject):
         scene, needs = self.run.scene, guidance.needs(space, self.contents)
         self.remote.follow(scene, needs)
         self.background.follow(scene, Needs() if scene.slow else needs)
-        self._showing = True
+        self._busy = True
         try:
             self.changed.emit()
         finally:
-            self._showing = False
+            self._busy = False
 
     def _progress(self) -> None:
         self.progressed.emit()

@@ -219,7 +219,11 @@ class Slider(QSlider):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._gesture = object()
+        self.setSliderDown(True)
         self.mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         share = (event.position().x() - self.INSET) / (self.width() - 2 * self.INSET)
@@ -243,7 +247,9 @@ class Fold(QWidget):
         self.heading.setAccessibleName(title)
         self.heading.clicked.connect(action.trigger)
         action.toggled.connect(self._update)
-        self.setLayout(column(row(self.heading, None, self._extra), body, spacing=2))
+        rows = column(row(self.heading, None, self._extra), body, spacing=2)
+        rows.setStretch(1, 1)
+        self.setLayout(rows)
         self._update()
 
     @property

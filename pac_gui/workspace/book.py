@@ -12,7 +12,7 @@ from pac_model.scene import Scene
 from ..lessons import lesson_file
 from ..lessons.lesson import Action, Click, Lesson, Place, Slide, carried
 from .on_disk import OnDisk
-from .sheet import MOST_UNDOS
+from .sheet import MOST_AT_ONCE, MOST_UNDOS
 
 History = tuple[tuple[Lesson, Place], ...]
 
@@ -42,6 +42,11 @@ class Book:
     @property
     def title(self) -> str:
         return self.lesson.title or "lesson"
+
+    @property
+    def large(self) -> bool:
+        clicks = (click for slide in self.lesson.slides for click in slide.clicks)
+        return any(click.scene.point_masses > MOST_AT_ONCE for click in clicks)
 
     @property
     def unsaved(self) -> bool:

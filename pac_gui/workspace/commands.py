@@ -55,7 +55,7 @@ def _concept(number: int, name: str) -> Command:
         concept_class(name).title,
         keys,
         change,
-        lambda s: s.scene.concept == name,
+        lambda s: shattering.named_class(s) == name,
         on_slides=first,
     )
 
@@ -63,7 +63,7 @@ def _concept(number: int, name: str) -> Command:
 def _layer(name: str, text: str, keys: str) -> Command:
     def drawn(space: Workspace) -> bool:
         absent = name in LAYER_NAMES and name not in stage_for(space.scene).layer_names
-        return not absent and (name != "rows" or space.scene.from_table)
+        return _sampled(space) and not absent and (name != "rows" or space.scene.from_table)
 
     change = partial(editing.toggle_layer, layer=name)
     other = f"Alt+{keys}" if keys.isdigit() else None
@@ -99,7 +99,8 @@ def _tool(name: str, text: str, keys: str) -> Command:
 
 def _panel(name: str, text: str, keys: str) -> Command:
     def change(space: Workspace) -> Workspace:
-        return space.replace(panels=space.panels ^ {name})
+        other = {"by-m panel": "by-k panel", "by-k panel": "by-m panel"}.get(name)  # for room
+        return space.replace(panels=space.panels - {other} ^ {name})
 
     return Command(name, text, keys, change, lambda s: name in s.panels)
 
@@ -281,7 +282,7 @@ MENUS: dict[str, list[Entry]] = {
         Command("more runs", "Next number of runs", "Ctrl+R", _next("runs", playback.RUN_COUNTS)),
     ],
     "&View": [
-        _switch("learner's view", "What the learner sees", "L", "learners_view"),
+        _switch("learner's view", "What the learner sees", "L", "learners_view", _sampled),
         _layer("test", "Test it", "T"),
         None,
         *map(_layer, LAYER_NAMES, LAYER_NAMES.values(), [*"1234567890", "Shift+R"]),

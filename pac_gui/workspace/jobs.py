@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 from pac_model import InputError, Scene
 from pac_model.failure_curve import Curve, refine
 from pac_model.guarantee import UNBOUNDED_REACH, horizon
-from pac_model.many_runs import Replay, Trials
+from pac_model.many_runs import Trials
+from pac_model.replay import Replay
 from pac_model.sweeps import Sweep, charted, refine_sweep
 
 from ..figures.charts import reach
 from ..figures.facts import SWEEPS
 
 SLICE_SECONDS = 0.003
+MOST_DRAFTED = 1 << 15  # with more samples, a frame has no room for other runs
 NAMES = ("runs", "by-k", "by-m", "failure")  # in the order that they are worked on
 
 
@@ -108,31 +110,44 @@ class Jobs:
         same = scene and old and (old.m, old.epsilon) == (scene.m, scene.epsilon)
         if self._replay and scene and not same:
             self._replaying = scene
-            self._jobs["runs"] = self._replay.at(scene)
+            self._jobs["runs"] = self._replay.at(scene, drafts=not self._playing)
             self._refusals.pop("runs", None)
 
+    def _has_result(self, name: str) -> bool:
+        if name == "runs":
+            latest = self._replay and self._replay.latest
+            return bool(latest and latest.scene is self._replaying)
+        return name in self._found and not getattr(self._found[name], "pending", False)
+
+    def _step(self, name: str) -> bool:
+        """Says whether the job ended."""
+        try:
+            if found := next(self._jobs[name]):
+                self._found[name] = found
+        except (StopIteration, InputError) as end:
+            if isinstance(end, InputError):
+                self._refusals[name] = str(end)
+                self._found.pop(name, None)
+            del self._jobs[name]
+            self._catch_up()
+            return True
+        return False
+
+    def draft(self) -> None:
+        """Within a frame: the bounds in any case, and a first result where that is quick."""
+        scene, deadline = self._scene, time.perf_counter() + SLICE_SECONDS
+        if "failure" in self._jobs and "failure" not in self._found:
+            self._step("failure")
+            deadline = time.perf_counter() + SLICE_SECONDS
+        for name in ("runs", "failure") if scene and scene.m <= MOST_DRAFTED else ():
+            while name in self._jobs and not self._has_result(name):
+                if time.perf_counter() > deadline:
+                    return
+                self._step(name)
+
     def work(self) -> bool:
-        """For a moment. Says whether a job ended."""
+        """For a moment, on charts that have no result before the rest. Says whether a job ended."""
         deadline, ended = time.perf_counter() + SLICE_SECONDS, False
         while self._jobs and time.perf_counter() < deadline:
-            # Each chart gets a first result before any is refined.
-            waiting = [name for name in NAMES if name in self._jobs]
-            name = min(waiting, key=self._has_result)
-            try:
-                if found := next(self._jobs[name]):
-                    self._found[name] = found
-            except (StopIteration, InputError) as end:
-                if isinstance(end, InputError):
-                    self._refusals[name] = str(end)
-                    self._found.pop(name, None)
-                del self._jobs[name]
-                ended = True
-                self._catch_up()
+            ended |= self._step(min((n for n in NAMES if n in self._jobs), key=self._has_result))
         return ended
-
-    def _has_result(self, name: str) -> bool:
-        if name == "runs":  # one that is only being stepped along goes first too
-            return bool(
-                self._replay and (many := self._replay.latest) and many.scene is self._replaying
-            )
-        return name in self._found

@@ -4,6 +4,7 @@ import numpy as np
 
 from pac_model.guarantee import charted_bound, guarantee, horizon
 from pac_model.many_runs import Trials, next_of
+from pac_model.shattering import number, signs
 
 from ..figures.charts import histogram
 from .state import Workspace
@@ -25,6 +26,9 @@ def go_to(space: Workspace, m: float) -> Workspace:
 
 
 def step(space: Workspace, samples: int) -> Workspace:
+    """Where points are shattered, to another labelling."""
+    if old := space.scene.labelling:
+        return space.edited(labelling=signs((number(old) + samples) % 2 ** len(old), len(old)))
     return go_to(space, min(max(space.scene.m + samples, 0), space.scene.most_m))
 
 

@@ -17,10 +17,20 @@ def _labelled(scene: Scene, points: tuple[Point, ...], labelling: str = "") -> S
     return scene.replace(placed=points, labelling=labelling or ("+-" * len(points))[: len(points)])
 
 
-def _enter(space: Workspace, points: tuple[Point, ...], labelling: str = "") -> Workspace:
-    scene = space.scene.replace(m=0, view=None, title="")
+def _enter(space: Workspace, points: tuple[Point, ...] = ()) -> Workspace:
+    """With these points; or those last shattered, on the line or the plane; or a shattered set."""
+    scene, labelling = space.scene.replace(m=0, view=None, title=""), ""
+    if not points and (last := space.shattered.get(scene.domain.dims)):
+        moved = (scene.domain.at(*last.domain.shares(point)) for point in last.placed)
+        points = last.placed if last.domain == scene.domain else tuple(moved)
+        labelling = last.labelling
     scene = _labelled(scene, points or shattered_set(scene)[:FIRST_POINTS], labelling)
     return space.entering(Shattering(Sheet(scene, scene)))
+
+
+def named_class(space: Workspace) -> str:
+    """The class that the picture is about."""
+    return space.scene.hypothesis_class.name if space.scene.labelling else space.scene.concept
 
 
 def toggle(space: Workspace) -> Workspace:
@@ -36,13 +46,8 @@ def toggle(space: Workspace) -> Workspace:
 
 
 def choose_class(space: Workspace, concept: str) -> Workspace:
-    """While shattering, the points stay where they are if the class has room for them."""
-    old, new = space.scene, modes.explore(space, concept)
-    if not isinstance(space.mode, Shattering):
-        return new
-    kept = old.placed * (old.domain.dims == new.scene.domain.dims)
-    points = tuple(new.scene.domain.at(*old.domain.shares(point)) for point in kept)
-    return _enter(new, points, old.labelling * bool(points)).replace(figure=space.figure)
+    new = modes.explore(space, concept)
+    return _enter(new).replace(figure=space.figure) if isinstance(space.mode, Shattering) else new
 
 
 def show_shattered(space: Workspace) -> Workspace:

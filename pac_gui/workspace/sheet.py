@@ -14,6 +14,7 @@ from .on_disk import OnDisk
 POSITION = ("m", "run", "view")
 _CONTENT = [field.name for field in fields(Scene) if field.name not in (*POSITION, "layers")]
 MOST_UNDOS = 1000
+MOST_AT_ONCE = 40_000  # point masses that can be sorted, or written down, between two frames
 #: Scenes before and after, with the latest change last.
 History = tuple[tuple[Scene, Scene], ...]
 
@@ -63,6 +64,10 @@ class Sheet:
     def written(self, typed: str, folder: Path) -> tuple[Sheet, str]:
         """The sheet once it is saved, and its text, with an earlier text's comments and layout."""
         return replace(self, saved=self.scene), dumps_like(self.scene, typed)
+
+    @property
+    def large(self) -> bool:
+        return self.scene.point_masses > MOST_AT_ONCE
 
     @property
     def unsaved(self) -> bool:

@@ -98,6 +98,8 @@ class Workspace:
     #: The learner's file that the user last named, and how it stood when it was read.
     own: LearnerFile | None = None
     own_stamp: tuple[int, ...] = ()
+    #: The points last shattered on the line (1) and on the plane (2).
+    shattered: Mapping[int, Scene] = dataclasses.field(default_factory=dict)
     #: Whether strips sweep in and scenes glide.
     moves: bool = True
     #: "pen" or "spotlight"; the pen's strokes on each slide; and where the spotlight is.
@@ -123,7 +125,11 @@ class Workspace:
     #: The piece of a shape, or the part of a density, that the keys act on.
     selected: int = 0
     hold: Hold | None = None
+    #: Whether the slider of ε or δ is held.
+    sliding: bool = False
     pen: Point | None = None
+    #: A stroke that is yet to take effect.
+    trail: Stroke = ()
     brush: float = 0.07
     #: What is being painted, and the density that it was last committed as.
     canvas: tuple[Canvas, object] | None = None
@@ -153,6 +159,11 @@ class Workspace:
         if self.hiding:
             return scene.replace(layers=GUESSERS_LAYERS)
         return scene.replace(layers=LEARNERS_LAYERS) if self.learners_view else scene
+
+    @property
+    def dragging(self) -> bool:
+        """Then the axes of the charts hold still."""
+        return bool(self.hold or self.sliding) and not self.playing
 
     @property
     def hiding(self) -> bool:
@@ -243,6 +254,8 @@ class Workspace:
         calm = {"learners_view": False, "playing": False, "picking": "", "edits_test": False}
         kept = isinstance(mode, Teaching) or (self.book and self.book.authored)
         space = self if kept else self.replace(book=None, ink={})
+        if isinstance(self.mode, Shattering):
+            space = space.replace(shattered={**self.shattered, self.scene.domain.dims: self.scene})
         marker = self.marker if self.presentation or isinstance(mode, Teaching) else ""
         return space.with_tool("target").replace(mode=mode, canvas=None, marker=marker, **calm)
 

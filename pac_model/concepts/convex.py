@@ -30,7 +30,7 @@ def _on_an_ellipse(box: Box, turns: Floats, domain: Box) -> Floats:
 class ConvexPolygons(ConceptClass):
     name, noun, dims, vc_dimension = "convex", "convex polygon", 2, None
     shape_type, keys = Polygon, ("vertices",)
-    learners = (together("tightest", _tightest, grows=True),)
+    learners = (together("tightest", _tightest, grows=True, quick_up_to=(100_000, 100_000)),)
 
     def member(self, target: Shape, domain: Box) -> Polygon | None:
         if isinstance(target, Polygon):

@@ -18,7 +18,7 @@ from ..shapes.convex import slack_in
 from ..shapes.disc import Disc, Discs, Ring, distances
 from ..theory.bounds import StripProof, all_miss
 from ..theory.powers import Chances, power_sum
-from ..theory.sides import Probe, Side
+from ..theory.sides import ROUGH, Probe, Side
 from ..theory.strips import Rooms, strips
 from ..toml_table import TomlTable
 from .concept import ConceptClass, covers_domain, flat_corners
@@ -58,6 +58,18 @@ class Rim(Side):
 
     def within(self, points: Floats, depth: float, *, closed: bool) -> Flags:
         return self.depths(points) <= depth if closed else self.depths(points) < depth
+
+    def roughly_between(self, rough: Any, least: float, most: float, domain: Box) -> Flags:
+        scale = max(domain.size)
+        x, y = (np.subtract(self.centre, domain.lo) / scale).tolist()
+        radii = np.array([-most, -least]) / scale + [-ROUGH, ROUGH]
+        inner, outer = (np.clip(radii, 0, 2) ** 2).tolist()
+        found = np.empty(rough.shape[1:], dtype=bool)
+        step = (1 << 15) // rough.shape[2] + 1  # which keeps the work in the processor's cache
+        for some in (slice(start, start + step) for start in range(0, len(found), step)):
+            squares = np.square(rough[0, some] - x) + np.square(rough[1, some] - y)
+            found[some] = (squares >= inner) & (squares <= outer)
+        return found
 
     def span(self, room: Disc) -> tuple[float, float]:
         return -room.radius - 2 * math.hypot(*room.slack[:, 0]), 0.0
@@ -184,11 +196,9 @@ class DiscsAround(ConceptClass):
         return Disc(like.centre, min(domain.size) / 10, domain=domain)
 
     def densities(self, domain: Box) -> dict[str, Any]:
-        from ..densities import Cells
+        from ..densities.presets import bell
 
-        x = (np.arange(48) + 0.5) / 48 - 0.5
-        levels = np.rint(9 * np.exp(-(((np.hypot(x[:, None], x) - 0.27) / 0.1) ** 2)))
-        return {"Halo": (Cells.of(domain, levels),)}
+        return {"Aside": (bell(domain, (0.33, 0.6), (0.15, 0.15)),)}
 
 
 _around = lru_cache(maxsize=16)(DiscsAround)

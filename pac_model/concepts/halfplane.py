@@ -114,7 +114,7 @@ class HalfPlanesClass(ConceptClass):
     name, noun, dims, vc_dimension = "halfplane", "half-plane", 2, 3
     shape_type, keys = HalfPlane, ("normal", "offset")
     learners = (
-        together("widest", _widest, lasting_flips=(False, True)),
+        together("widest", _widest, lasting_flips=(False, True), quick_up_to=(200_000, 200_000)),
         together("erm", _fewest, **SEARCHING),
     )
 

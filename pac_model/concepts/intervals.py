@@ -178,7 +178,7 @@ class IntervalUnions(ConceptClass):
     def __init__(self, k: int) -> None:
         self.k, self.vc_dimension = k, 2 * k
         self.noun = "union of intervals" if k > 1 else "single interval"
-        tightest = together("tightest", partial(_tightest, k), _from_boxes)
+        tightest = together("tightest", partial(_tightest, k), _from_boxes, skips_stretches=True)
         if k == 1:
             self.strip_proof, self.sides = PROOF, SIDES
             cover = Cover(PROOF.worst_case, _exact_failure, with_hidden_positives=True)

@@ -57,6 +57,8 @@ class Learner:
 
     #: Whether it makes the fewest mistakes on the sample, whatever the labels.
     minimises: bool = False
+    #: Whether, on the line, it needs only the samples between which the label changes.
+    skips_stretches: bool = False
     #: For a class that comes in sizes, the fits at several of them for the price of one.
     fit_each_k: Callable[[Sequence[int], Samples, Box], Sequence[Hypotheses]] | None = None
     #: The most samples that it takes.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..limits import TIE
 from ..shapes import Box
 
@@ -40,23 +40,39 @@ class Staircase:
 
     def largest(self) -> Box:
         """Ties go to the greatest left edge, then the least right."""
-        rows = max(1, 250_000 // self.right.shape[1])
-        starts = range(0, self.left.shape[1], rows)
-        best = np.concatenate([self._areas(slice(a, a + rows)).max(axis=1) for a in starts])
-        enough = best.max() * (1 - TIE)
-        i = int(np.argmax(best >= enough))
-        j = int(np.argmax(self._areas(slice(i, i + 1))[0] >= enough))
+        (left, bottoms, tops), right = self.left, self.right
+        ends = np.array([[len(left) - 1], [right.shape[1] - 1]])
+
+        def areas(wide: Ints, tall: Ints) -> Floats:
+            (i, j), width = tall, right[0, wide[1]] - left[wide[0]]
+            return np.asarray(
+                width * (np.minimum(tops[i], right[2, j]) - np.maximum(bottoms[i], right[1, j]))
+            )
+
+        # Pairs of edges are tried in ever smaller blocks. No pair in a block is wider than its
+        # last or taller than its first, which rules most blocks out.
+        firsts, size, enough = np.zeros((2, 1), dtype=np.int64), int(ends.max()) + 1, 0.0
+        while True:
+            parts = min(size, 32 if firsts.shape[1] == 1 else 4)
+            size = -(-size // parts)
+            firsts = (
+                firsts[..., None] + size * np.indices((parts, parts)).reshape(2, 1, -1)
+            ).reshape(2, -1)
+            firsts = firsts.compress((firsts <= ends).all(axis=0), axis=1)
+            found = areas(firsts, firsts)
+            enough = max(enough, found.max() * (1 - TIE))
+            if size == 1:
+                break
+            firsts = firsts.compress(
+                areas(np.minimum(firsts + size - 1, ends), firsts) >= enough, axis=1
+            )
+        i, j = min(firsts.compress(found >= enough, axis=1).T.tolist())
         bottom, top = max(self.left[1, i], self.right[1, j]), min(self.left[2, i], self.right[2, j])
         # A float's worth of area is a tie, but no edge stops short of a negative that it clears.
-        ends = (
+        edges = (
             side[0, (side[1] <= bottom) & (side[2] >= top)][-1] for side in (self.left, self.right)
         )
-        return Box.of(ends, (bottom, top))
-
-    def _areas(self, some: slice) -> Floats:
-        left, right = self.left[:, some, None], self.right
-        height = np.minimum(left[2], right[2]) - np.maximum(left[1], right[1])
-        return np.asarray((right[0] - left[0]) * height, dtype=float)
+        return Box.of(edges, (bottom, top))
 
     def outline(self) -> Floats:
         """The corners (2, n) of the union of all consistent rectangles."""

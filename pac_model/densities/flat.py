@@ -14,7 +14,7 @@ from ..limits import MAX_CELLS, InputError
 from ..shapes import Box
 from ..shapes.regions import Arcs
 from .grid_borders import Grid
-from .part import Part, Placer, check_finite, check_width, cumulate, pick
+from .part import Ladder, Part, Placer, check_finite, check_width, cumulate
 
 
 def _overlap(edges: Floats, lo: Any, hi: Any) -> Floats:
@@ -114,6 +114,10 @@ class Cells(_Flat):
         if self.levels.min() < 0 or not self.levels.any():
             raise InputError("levels must not be negative, and at least one must be above 0")
 
+    @property
+    def effort(self) -> float:
+        return 0.3 + self.levels.size / 3000
+
     def mass(self, boxes: Floats) -> Floats:
         # One small product for each box, so that its rounding does not depend on the batch.
         by_row = (_overlap(self._edges[0], *boxes[:, 0])[:, None] @ self._masses)[:, 0]
@@ -127,17 +131,19 @@ class Cells(_Flat):
         edges = [np.clip(edges, *ends) for edges, ends in pairs]
         masses = self._masses * shares[0][:, None] * (shares[1] if len(shares) == 2 else 1)
         totals = masses.sum(axis=1)
-        columns = cumulate(totals)
+        columns = Ladder(cumulate(totals))
         # One CDF over all cells, with the same length for each column, serves every column at once.
         rows = np.cumsum(masses, axis=1)
         rows = np.divide(rows, rows[:, -1:], out=np.ones_like(rows), where=totals[:, None] > 0)
-        rows = np.append(0.0, rows + np.arange(self.columns)[:, None]) / MAX_CELLS
+        cells = Ladder(
+            np.append(np.append(0.0, rows + np.arange(self.columns)[:, None]) / MAX_CELLS, 1)
+        )
 
         def place(u: Floats) -> Floats:
-            column, across = pick(columns, u[0])
+            column, across = columns.pick(u[0])
             steps = [(column, across)]
             if len(u) == 2:
-                cell, up = pick(rows, (column + np.minimum(u[1], 1 - 1e-13)) / MAX_CELLS)
+                cell, up = cells.pick((column + np.minimum(u[1], 1 - 1e-13)) / MAX_CELLS)
                 steps.append((cell % masses.shape[1], up))
             pairs = zip(edges, steps, strict=True)
             return np.stack([e[i] + share * (e[i + 1] - e[i]) for e, (i, share) in pairs])

@@ -1,6 +1,7 @@
 """A Gaussian part, with correlation on the plane."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,7 +14,7 @@ from ..limits import InputError
 from ..shapes import Box
 from ..shapes.regions import Arcs
 from .bell_borders import REACH, arc_wedges, wedges
-from .part import Part, Placer, check_finite, check_width, cumulate, pick, plain
+from .part import Ladder, Part, Placer, check_finite, check_width, cumulate, plain
 
 
 def _truncated(a: Any, b: Any, u: Floats) -> Floats:
@@ -25,10 +26,10 @@ def _truncated(a: Any, b: Any, u: Floats) -> Floats:
     )
 
 
-def _joint_cdf(h: Floats, k: Floats, rho: float) -> Floats:
+def _joint_cdf(h: Floats, k: Floats, rho: Floats) -> Floats:
     """Owen's formula for P(X ≤ h, Y ≤ k)."""
     h, k = (np.where(np.abs(z) < 1e-100, 1e-100, z) for z in (h, k))
-    root = math.sqrt((1 - rho) * (1 + rho))
+    root = np.sqrt((1 - rho) * (1 + rho))
     lost = scipy.special.owens_t(h, (k - rho * h) / (h * root)) + scipy.special.owens_t(
         k, (h - rho * k) / (k * root)
     )
@@ -65,12 +66,14 @@ class Gaussian(Part):
         return np.asarray((boxes - self._scale[0]) / self._scale[1], dtype=float)
 
     def mass(self, boxes: Floats) -> Floats:
-        z = np.minimum(np.maximum(self._standard(boxes), -40), 40)
         if self.correlation:
-            cdf = _joint_cdf(z[[1, 0, 1, 0], 0], z[[1, 0, 0, 1], 1], self.correlation)
-            return np.asarray(np.maximum((cdf[0] - cdf[2]) - (cdf[3] - cdf[1]), 0.0), dtype=float)
-        cdf = scipy.special.ndtr(z)
+            return np.asarray(TiltedBells([self]).masses(boxes)[0])
+        cdf = scipy.special.ndtr(self._standard(boxes))
         return np.asarray((cdf[1] - cdf[0]).prod(axis=0), dtype=float)
+
+    @property
+    def effort(self) -> float:
+        return 1.0 if self.correlation else 0.1
 
     def _whiten(self, offsets: Floats) -> Floats:
         x, y, rho = offsets[0] / self.sd[0], offsets[1] / self.sd[1], self.correlation
@@ -126,6 +129,22 @@ class Gaussian(Part):
         return not self.correlation
 
 
+class TiltedBells:
+    """Weighed together, since a call costs far more than a box."""
+
+    def __init__(self, bells: Sequence[Gaussian]) -> None:
+        self._mean, self._sd = np.array([(b.mean, b.sd) for b in bells]).transpose(1, 2, 0)[
+            ..., None
+        ]
+        self._rho = np.array([[bell.correlation] for bell in bells])
+
+    def masses(self, boxes: Floats) -> Floats:
+        """A row for each bell."""
+        z = np.minimum(np.maximum((boxes[:, :, None] - self._mean) / self._sd, -40), 40)
+        cdf = _joint_cdf(z[[1, 0, 1, 0], 0], z[[1, 0, 0, 1], 1], self._rho)
+        return np.asarray(np.maximum((cdf[0] - cdf[2]) - (cdf[3] - cdf[1]), 0.0), dtype=float)
+
+
 def _marginal(lo: Floats, hi: Floats, rho: float, root: float) -> Placer:
     """The inverse CDF of x once y is cut to its range, which has no closed form.
 
@@ -147,13 +166,15 @@ def _marginal(lo: Floats, hi: Floats, rho: float, root: float) -> Placer:
 
     widths, heights = np.diff(knots), height(knots)
     left, right = heights[:-1], heights[1:]
-    cdf = cumulate(widths * (left + 4 * height(knots[:-1] + widths / 2) + right))
+    ladder = Ladder(cumulate(widths * (left + 4 * height(knots[:-1] + widths / 2) + right)))
     slope = (right - left) / (right + left)
 
     def place(u: Floats) -> Floats:
-        index, share = pick(cdf, u)
-        tilt = slope[index]
+        index, share = ladder.pick(u)
+        tilt = slope.take(index)
         below = 1 - tilt + np.sqrt(np.maximum((1 - tilt) ** 2 + 4 * tilt * share, 0))
-        return np.asarray(knots[index] + widths[index] * 2 * share / np.maximum(below, 1e-300))
+        return np.asarray(
+            knots.take(index) + widths.take(index) * 2 * share / np.maximum(below, 1e-300)
+        )
 
     return place

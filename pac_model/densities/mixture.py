@@ -9,7 +9,8 @@ from ..arrays import Floats, frozen
 from ..limits import MAX_COORDINATE, MAX_PARTS, MIN_INSIDE, InputError, check_count
 from ..shapes import Box, meet
 from ..shapes.regions import Regions
-from .part import Part, Placer, cumulate, merged, pick
+from .gaussian import Gaussian, TiltedBells
+from .part import Ladder, Part, Placer, cumulate, merged
 
 
 class Mixture:
@@ -39,6 +40,7 @@ class Mixture:
         self.scales: tuple[float, ...] = tuple((weights[kept] / total).tolist())
         #: The first uniform number picks a part by this CDF.
         self.cdf = frozen(cumulate(inside[kept]))
+        self._ladder = Ladder(self.cdf)
 
     def masses(self, boxes: Floats) -> Floats:
         """The exact mass of each closed box in an array of shape (2, dims, n)."""
@@ -46,9 +48,28 @@ class Mixture:
         real = (cut[0] <= cut[1]).all(axis=0)
         inside = cut.compress(real, axis=2)
         total = np.zeros(len(real))
-        pairs = zip(self.parts, self.scales, strict=True)
-        total[real] = sum(scale * part.mass(inside) for part, scale in pairs)
+        step = 20_000 // len(self.parts)
+        pieces = (self._summed(inside[..., n : n + step]) for n in range(0, inside.shape[2], step))
+        total[real] = np.concatenate([[], *pieces])
         return np.minimum(total, 1.0)
+
+    def _summed(self, boxes: Floats) -> Floats:
+        """In the parts' own order, which fixes the rounding."""
+        indices, bells = self._tilted
+        known = dict(zip(indices, bells.masses(boxes), strict=True)) if bells else {}
+        rows = (known[n] if n in known else part.mass(boxes) for n, part in enumerate(self.parts))
+        return np.asarray(sum(scale * row for scale, row in zip(self.scales, rows, strict=True)))
+
+    @cached_property
+    def _tilted(self) -> tuple[list[int], TiltedBells | None]:
+        bells = {
+            n: p for n, p in enumerate(self.parts) if isinstance(p, Gaussian) and p.correlation
+        }
+        return list(bells), TiltedBells(list(bells.values())) if bells else None
+
+    @cached_property
+    def effort(self) -> float:
+        return sum(part.effort for part in self.parts)
 
     def mass(self, box: Box) -> float:
         return float(self.masses(box.array)[0])
@@ -76,7 +97,7 @@ class Mixture:
         if len(self.parts) == 1:
             points = self._placers[0](u)
         else:
-            index, share = pick(self.cdf, u[0])
+            index, share = self._ladder.pick(u[0])
             u = np.vstack([share, u[1:]])
             points = np.empty_like(u)
             for number, placer in enumerate(self._placers):

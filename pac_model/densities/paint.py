@@ -1,6 +1,8 @@
 """Painting a density: its continuous mass becomes a grid of whole-numbered levels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,6 +22,19 @@ def headroom(density: Mixture) -> float:
     levels = grids[0].levels if len(grids) == 1 else np.zeros(1)
     painted = len(levels) == CELLS and bool((levels == np.rint(levels)).all())
     return max(1.0, FULL / float(levels.max())) if painted else 1.0
+
+
+def _nearness(points: Floats, stops: list[Floats], radius: float) -> Floats:
+    """Each point's distance from a stroke, in radii, but at most 1."""
+    found = np.ones(points.shape[1])
+    for a, b in pairwise(stops):
+        around = Box.of(*np.hstack([np.minimum(a, b) - radius, np.maximum(a, b) + radius]))
+        at = np.flatnonzero(around.contains(points))
+        offsets, step = points.take(at, axis=1) - a, b - a
+        along = (offsets * step).sum(axis=0) / max(float((step**2).sum()), 1e-12)
+        gaps = np.linalg.norm(offsets - np.clip(along, 0, 1) * step, axis=0)
+        found[at] = np.minimum(found[at], gaps / radius)
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,24 +60,18 @@ class Canvas:
     def cleared(self) -> "Canvas":
         return replace(self, levels=np.zeros_like(self.levels), points=())
 
-    def brushed(self, start: Point, end: Point, radius: float, *, erase: bool) -> "Canvas":
+    def brushed(self, path: Sequence[Point], radius: float, *, erase: bool) -> "Canvas":
         """Paint or erase along a stroke. The radius is a share of the domain."""
-        a, b = (np.array(self.domain.shares(point))[:, None] for point in (start, end))
-
-        def distance(shares: Floats) -> Floats:
-            along = ((shares - a) * (b - a)).sum(axis=0) / max(float(((b - a) ** 2).sum()), 1e-12)
-            gap: Floats = np.linalg.norm(shares - a - np.clip(along, 0, 1) * (b - a), axis=0)
-            return gap / radius
-
+        stops = [np.array(self.domain.shares(point))[:, None] for point in path]
         centres = (np.indices(self.levels.shape).reshape(self.domain.dims, -1) + 0.5) / CELLS
-        near = distance(centres).reshape(self.levels.shape)
+        near = _nearness(centres, stops, radius).reshape(self.levels.shape)
         if not erase:
-            added = np.rint(FULL * np.clip(1 - near**2, 0, 1) ** 2)
+            added = np.rint(FULL * (1 - near**2) ** 2)
             return replace(self, levels=np.maximum(self.levels, added))
         lo, hi = self.domain.array
         left = []
         for part in self.points:
-            gone = distance((part.at - lo) / (hi - lo)) < 1
+            gone = _nearness((part.at - lo) / (hi - lo), stops, radius) < 1
             if part.weights[~gone & self.domain.contains(part.at)].any():
                 left.append(part.without(gone) if gone.any() else part)
         return replace(self, levels=np.where(near < 1, 0, self.levels), points=tuple(left))

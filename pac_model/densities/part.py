@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
-from ..arrays import Floats, frozen
+from ..arrays import Floats, Ints, frozen
 from ..limits import MAX_COORDINATE, MIN_WIDTH, InputError
 from ..shapes import Box
 from ..shapes.regions import Arcs
@@ -54,6 +55,11 @@ class Part(Value, ABC):
     def along_arcs(self, arcs: Arcs) -> Floats:
         raise NotImplementedError
 
+    @property
+    def effort(self) -> float:
+        """Roughly how many microseconds one more box takes to weigh."""
+        return 0.1
+
     def workings(self) -> object:
         """Large derived data, which is kept only for as long as a mixture holds it."""
         return None
@@ -89,11 +95,32 @@ def check_width(name: str, widths: tuple[float, ...], domain: Box) -> None:
         raise InputError(f"{name} must be above 0, and at least a billionth of the domain's scale")
 
 
-def pick(cumulative: Floats, u: Floats) -> tuple[Any, Floats]:
-    """The step of a CDF (from 0 to 1) that each u falls in, and u rescaled within that step."""
-    index = np.searchsorted(cumulative, np.minimum(u, 1 - 2**-53), side="right") - 1
-    start = cumulative[index]
-    return index, (u - start) / (cumulative[index + 1] - start)
+class Ladder:
+    """The steps of a CDF that runs from 0 to 1."""
+
+    def __init__(self, cumulative: Floats) -> None:
+        self._ends = cumulative
+
+    @cached_property
+    def _guide(self) -> Ints:
+        """The step at the start of each of many equal slots, which few numbers in it have left."""
+        slots = 1 << min(len(self._ends).bit_length() + 3, 20)
+        return np.searchsorted(self._ends, np.arange(slots) / slots, side="right") - 1
+
+    def step(self, u: Floats) -> Ints:
+        """The one that each u falls in."""
+        u = np.minimum(u, 1 - 2**-53)
+        if 8 * len(u) < len(self._ends) + 2000:
+            return np.searchsorted(self._ends, u, side="right") - 1
+        index = self._guide.take((u * len(self._guide)).astype(np.int64))
+        beyond = np.flatnonzero(self._ends.take(index + 1) <= u)
+        index[beyond] = np.searchsorted(self._ends, u.take(beyond), side="right") - 1
+        return index
+
+    def pick(self, u: Floats) -> tuple[Ints, Floats]:
+        """Each u's step, and u rescaled within that step."""
+        start = self._ends.take(index := self.step(u))
+        return index, (u - start) / (self._ends.take(index + 1) - start)
 
 
 def cumulate(weights: Floats) -> Floats:

@@ -14,7 +14,7 @@ import numpy as np
 from ..arrays import Flags, Floats, Ints, frozen
 from ..limits import InputError, check_count
 from ..shapes import Box
-from .part import Part, Placer, check_finite
+from .part import Ladder, Part, Placer, check_finite
 
 UNIT = 2**62
 GRID = 1024
@@ -92,11 +92,15 @@ class Points(Part):
     def mass(self, boxes: Floats) -> Floats:
         return self._cloud.index.total(boxes) / UNIT
 
+    @property
+    def effort(self) -> float:
+        return 0.6 + (self.dims - 1) * len(self.weights) / 100_000
+
     def placer(self, domain: Box) -> Placer:
         inside = domain.contains(self.at) & (self._cloud.units > 0)
         at, ends = self.at[:, inside], np.cumsum(self._cloud.units[inside])
-        cdf = ends[:-1] / ends[-1]
-        return lambda u: at[:, np.searchsorted(cdf, u[0], side="right")]
+        ladder = Ladder(np.append(0, ends / ends[-1]))
+        return lambda u: at.take(ladder.step(u[0]), axis=1)
 
     def atoms(self) -> tuple[Floats, Floats]:
         return self.at, self._cloud.units / UNIT
@@ -106,7 +110,8 @@ class Points(Part):
 
     def keys(self) -> dict[str, Any]:
         weights = {} if self.shares is None else {"weights": self.weights.tolist()}
-        return {"at": (self.at[0] if self.dims == 1 else self.at.T).tolist(), **weights}
+        pieces = np.array_split(self.at[0] if self.dims == 1 else self.at.T, 50)
+        return {"at": [point for piece in pieces for point in piece.tolist()], **weights}
 
 
 class _Cloud:

@@ -1,7 +1,8 @@
 """Ready-made densities."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
+from types import MappingProxyType
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from .gaussian import Gaussian
 from .part import Part
 from .points import Points
 
-Presets = dict[str, tuple[Part, ...]]
+Presets = Mapping[str, tuple[Part, ...]]
 
 
 def bell(
@@ -33,10 +34,10 @@ def presets(domain: Box, own: Callable[[Box], Presets] | None = None) -> Presets
     A class's `own` takes the place of the cross, which is the hardest density for rectangles alone.
     """
     fine = all(hi - lo > 30 * MIN_WIDTH * max(abs(lo), abs(hi)) for lo, hi in domain.ranges)
-    found: Presets = {}
+    found: dict[str, tuple[Part, ...]] = {}
     for name, parts in _scaled(domain).items():
-        found |= (own(domain) if own and name == "Cross" else None) or {name: parts}
-    return {name: parts if fine else (Uniform(domain),) for name, parts in found.items()}
+        found.update((own(domain) if own and name == "Cross" else None) or {name: parts})
+    return MappingProxyType(found if fine else dict.fromkeys(found, (Uniform(domain),)))
 
 
 def _scaled(domain: Box) -> Presets:

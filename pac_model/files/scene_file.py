@@ -217,7 +217,11 @@ def _line(item: tuple[str, Any]) -> str:
     key, value = item
     if isinstance(value, dict):
         return f"{key} = {{ {', '.join(map(_line, value.items()))} }}"
-    text = json.dumps(value, ensure_ascii=False)
+    if isinstance(value, list):  # in pieces, so that a window can paint meanwhile
+        pieces = (value[start : start + 5000] for start in range(0, len(value), 5000))
+        text = f"[{', '.join(json.dumps(each, ensure_ascii=False)[1:-1] for each in pieces)}]"
+    else:
+        text = json.dumps(value, ensure_ascii=False)
     text = text.replace("\u00a0", r"\u00a0").replace("\x7f", r"\u007f")
     if isinstance(value, list):
         text = text.replace(".0,", ",").replace(".0]", "]")

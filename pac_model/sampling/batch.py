@@ -72,11 +72,10 @@ class Records(NamedTuple):
 class Batch:
     def __init__(self, sieve: Sieve, runs: range) -> None:
         self.scene, self.runs, self._sieve = sieve.scene, runs, sieve
-        scene, placed = self.scene, self.scene.placed_points
+        scene = self.scene
         self._points = streams.Stream(scene.seed, streams.POINTS)
         self._flips = streams.Stream(scene.seed, streams.FLIPS)
-        given = depths(scene.hypothesis_class.sides, placed, scene.truth.contains(placed))
-        self.initial = np.tile(given.min(axis=1, initial=np.inf, keepdims=True), len(runs))
+        self.initial = np.tile(sample.placed_extremes(scene), len(runs))
         #: Each run's extremes (sides, runs) so far.
         self.extremes = self.initial.copy()
         #: Rows set to False are drawn no further.

@@ -10,6 +10,7 @@ from ..arrays import Flags, Floats, frozen
 from ..densities import Mixture
 from ..densities.part import Placer
 from ..scene import Scene
+from ..theory.sides import depths
 from ..work import Steps
 from . import streams
 
@@ -65,8 +66,15 @@ def judging_points(density: Mixture, seed: int, count: int) -> Floats:
     return _points(density, seed, 0, streams.JUDGING_POINTS).first(count)
 
 
-def _flipped(scene: Scene, labels: Flags, coins: Floats) -> Flags:
+def flipped(scene: Scene, labels: Flags, coins: Floats) -> Flags:
     return labels ^ (coins < np.where(labels, scene.noise_positive, scene.noise_negative))
+
+
+def placed_extremes(scene: Scene) -> Floats:
+    """The least depth on each side (a column) of the samples placed by hand."""
+    placed = scene.placed_points
+    given = depths(scene.hypothesis_class.sides, placed, scene.truth.contains(placed))
+    return np.asarray(given.min(axis=1, initial=np.inf, keepdims=True))
 
 
 def from_words(
@@ -75,7 +83,7 @@ def from_words(
     """Points and their observed labels. The flips' words are drawn only under noise."""
     at = scene.mixture.place(streams.uniform(words, scene.domain.dims))
     labels = scene.truth.contains(at)
-    return at, _flipped(scene, labels, streams.uniform(flip_words())[0]) if scene.noisy else labels
+    return at, flipped(scene, labels, streams.uniform(flip_words())[0]) if scene.noisy else labels
 
 
 def observed(scene: Scene, at: Floats, start: int, end: int) -> Flags:
@@ -85,7 +93,7 @@ def observed(scene: Scene, at: Floats, start: int, end: int) -> Flags:
         placed = len(scene.placed)
         skip = max(placed - start, 0)
         coins = _coins(scene.seed, scene.run).first(max(end - placed, 0))[0]
-        labels[skip:] = _flipped(scene, labels[skip:], coins[max(start - placed, 0) :])
+        labels[skip:] = flipped(scene, labels[skip:], coins[max(start - placed, 0) :])
     return labels
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Point
+from ..arrays import Flags, Floats, Ints, Point
 from .box import Box
 from .convex import Convex, Many, ring, slack_in
 from .regions import Regions, angle, dot
@@ -122,6 +122,13 @@ class Discs(Many):
 
     def holds(self, points: Floats) -> Flags:
         return distances(points, self.centre, slack_in(self.domain)) <= self.radii[:, None]
+
+    def sums(self, points: Floats, weights: Ints) -> Ints:
+        """For each row of weights, the sum over the points that each disc holds."""
+        apart = distances(points, self.centre, slack_in(self.domain))
+        order = apart.argsort()
+        sums = np.pad(weights.take(order, axis=1).cumsum(axis=1), ((0, 0), (1, 0)))
+        return sums.take(np.searchsorted(apart.take(order), self.radii, "right"), axis=1)
 
     def head(self, count: int) -> Discs:
         return replace(self, radii=self.radii[:count].copy())

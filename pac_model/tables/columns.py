@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
@@ -88,8 +89,8 @@ class _Column:
     def __init__(self, body: Rows, index: int, name: str, first: int) -> None:
         self._head, self._name, self._first = body[:HEAD], name, first
         self._cells = column_of(body, index)
-        self._distinct = dict.fromkeys(self._cells)
-        self.evident = numerals.evident_mark(self._distinct)
+        self._signs = numerals.signs(self._cells)
+        self.evident = numerals.evident_mark(self._cells)
 
     def _refuse(self, cell: Cell, why: str) -> InputError:
         row = self._first + self._cells.index(cell)
@@ -101,7 +102,7 @@ class _Column:
         A column that is not in use may hold section numbers or lists, so its word alone never
         turns 1,625 into a thousand and more.
         """
-        marked = (c for c in self._distinct if isinstance(c, str) and ("," in c or "." in c))
+        marked = (c for c in self._cells if isinstance(c, str) and ("," in c or "." in c))
         if self.evident or (cell := next(filter(is_number, marked), None)) is None:
             return self.evident or "."
         own, usual = "," if "," in cell else ".", USUAL_MARK.get(delimiter)
@@ -116,22 +117,21 @@ class _Column:
         raise self._refuse(cell, UNCLEAR)
 
     def numbers(self, mark: str) -> list[float | None]:
-        numbers = {cell: numerals.read(cell, mark) for cell in self._distinct}
-        for cell, number in numbers.items():
-            if number is None:
-                mixed = f"does not use {mark!r} as its decimal mark, as the rest do"
-                raise self._refuse(cell, mixed if is_number(cell) else "is not a number")
+        numbers = list(map(numerals.read, self._cells, repeat(mark)))
+        if None in numbers:
+            cell = self._cells[numbers.index(None)]
+            mixed = f"does not use {mark!r} as its decimal mark, as the rest do"
+            raise self._refuse(cell, mixed if is_number(cell) else "is not a number")
         self._check_signs(numbers)
-        return [numbers[cell] for cell in self._cells]
+        return numbers
 
-    def _check_signs(self, numbers: dict[Cell, float | None]) -> None:
+    def _check_signs(self, numbers: list[float | None]) -> None:
         """12% beside 0.3, or $5 beside €5, are not on one scale."""
-        signs = numerals.signs(self._distinct)
-        if len(signs) > 1 or signs == ["%"]:
-            for cell, number in numbers.items():
+        if len(signs := self._signs) > 1 or signs == ["%"]:
+            for cell, number in dict(zip(self._cells, numbers, strict=True)).items():
                 if number and is_number(cell) and numerals.signs([cell]) != signs[:1]:
                     raise self._refuse(cell, f"is not in {signs[0]}, as other rows are")
 
     def label(self, unit: str) -> str:
-        unit = unit or "".join(s for s in numerals.signs(self._distinct)[:1] if s not in self._name)
+        unit = unit or "".join(s for s in self._signs[:1] if s not in self._name)
         return f"{self._name} ({unit})"[:MAX_TEXT] if unit else self._name

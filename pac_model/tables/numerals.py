@@ -23,6 +23,8 @@ def _pattern(mark: str, group: str) -> re.Pattern[str]:
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_SIMPLE = {m: re.compile(rf"-?[0-9]{{1,20}}(?:[{m}][0-9]+)?").fullmatch for m in ".,"}
+_EITHER = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}").fullmatch
 _PLAIN = {
     mark: str.maketrans({**dict.fromkeys(group + "'’ \u00a0\u202f"), mark: ".", "−": "-"})
     for mark, group in (".,", ",.")
@@ -52,6 +54,8 @@ def _unsigned(text: str) -> str:
 
 def read(cell: Cell, mark: str) -> float | None:
     """The cell's number, NaN if it is missing, or None if it is text."""
+    if isinstance(cell, str) and _SIMPLE[mark](cell):  # as nearly all are
+        return float(cell.replace(",", "."))
     if isinstance(cell, str):
         text = bare(cell)
         if not _PATTERNS[mark].fullmatch(text):
@@ -80,7 +84,7 @@ def whole(cell: Cell) -> int | None:
 def evident_mark(cells: Iterable[Cell]) -> str | None:
     """The decimal mark of the first cell that can be read with only one of the two."""
     for cell in cells:
-        if isinstance(cell, str) and ("." in cell or "," in cell):
+        if isinstance(cell, str) and ("." in cell or "," in cell) and not _EITHER(cell):
             readable = [mark for mark in ".," if read(cell, mark) is not None]
             if len(readable) == 1:
                 return readable[0]

@@ -14,6 +14,8 @@ from ..shapes import Box, Shape
 if TYPE_CHECKING:
     from ..densities import Mixture
 
+ROUGH = 1e-6  # more than a single-precision share of the domain is ever out by
+
 
 @dataclass(frozen=True)
 class Side:
@@ -60,6 +62,13 @@ class Side:
         a, b = room.array
         nearest = np.maximum(lo, a) if self.sign > 0 else -np.minimum(hi, b)
         return np.where(((lo <= b) & (hi >= a)).all(axis=0), nearest[self.axis], np.inf)
+
+    def roughly_between(self, rough: Any, least: float, most: float, domain: Box) -> Flags:
+        """At least the points between two depths, given as shares of the domain's longer side."""
+        ends = np.sort(self.sign * np.array([least, most])) - domain.lo[self.axis]
+        slack, values = ROUGH * domain.size[self.axis], rough[self.axis]
+        lo, hi = np.clip(np.add(ends, [-slack, slack]) / max(domain.size), -1, 2).tolist()
+        return np.asarray((values >= lo) & (values <= hi))
 
     def within(self, points: Floats, depth: float, *, closed: bool) -> Flags:
         """Which points are no deeper than this."""

@@ -5,13 +5,16 @@ Name sections to run only those, as in `python -m tests.benchmarks drag export`.
 
 import sys
 
-from . import batch, classes, files, window
+from . import batch, classes, files, freezes, window
 
 SECTIONS = {
     "drag": window.drag_against_alternatives,
+    "live": window.live_histogram,
+    "histogram": window.histogram_against_matplotlib,
     "window": window.targets,
     "shapes": window.each_class,
     "noise": window.noise_and_shattering,
+    "freezes": freezes.longest_blocks,
     "lessons": window.lessons,
     "sweep": window.sweep,
     "trials": batch.against_numpy,

@@ -4,6 +4,7 @@ Both relabel, refit, and draw the samples, R, R′, the strips, the error and si
 finds the strips' edges or the error, nor shows any panel.
 """
 
+import numpy as np
 import pyqtgraph as pg
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
@@ -18,7 +19,7 @@ NAMES = ("R", "R′", "T₁ ✓", "T₂ ✓", "T₃ ✓", "T₄ ✓")
 
 def _refit(points, step):
     """The two classes, and the left, bottom, width and height of R, R′ and the strips."""
-    left = 0.2 + 0.002 * step
+    left = 0.2 + 0.0055 * step  # 5 pixels
     x, y = points
     inside = (x >= left) & (x <= left + 0.6) & (y >= 0.22) & (y <= 0.76)
     positives = points.compress(inside, axis=1)
@@ -59,10 +60,22 @@ def with_pyqtgraph(points, heat, size):
     return plot, frame
 
 
-def with_matplotlib(points, heat, size):
+def _errors(step, runs, masses):
+    """Of the tightest fits of many runs, whose points are drawn once."""
+    (x, y), left = runs, 0.2 + 0.0055 * step
+    away = 10.0 * ~((x >= left) & (x <= left + 0.6) & (y >= 0.22) & (y <= 0.76))
+    fits = np.array(
+        [[(x + away).min(1), (y + away).min(1)], [(x - away).max(1), (y - away).max(1)]]
+    )
+    return masses(np.array([[left, 0.22], [left + 0.6, 0.76]])[..., None]) - masses(fits)
+
+
+def with_matplotlib(points, heat, size, many=None):
+    """With `many`, the points of many runs and a way to weigh boxes, it draws their histogram."""
+    size = (size[0] * 4 // 3, size[1]) if many else size
     canvas = FigureCanvasQTAgg(Figure())
     canvas.resize(*size)
-    axes = canvas.figure.add_axes((0.05, 0.05, 0.93, 0.93))
+    axes = canvas.figure.add_axes((0.05, 0.05, 0.68 if many else 0.93, 0.93))
     axes.imshow(heat, extent=(0, 1, 0, 1))
     groups = [axes.plot([], [], marker, ms=4)[0] for marker in "+_"]
     styles = [{"fill": False, "lw": 2, "ls": ls} for ls in ("-", "--")]
@@ -71,13 +84,20 @@ def with_matplotlib(points, heat, size):
     error = axes.add_patch(PathPatch(Path([(0, 0)]), fill=False, hatch="//", lw=0))
     labels = [axes.text(0, 0, name, size=14) for name in NAMES]
     moving, background = [*groups, error, *shapes, *labels], []
+    edges, shown = np.linspace(0, 0.25, 41), axes
+    if many:
+        chart, shown = canvas.figure.add_axes((0.77, 0.4, 0.22, 0.3), ylim=(0, 300)), canvas.figure
+        moving += [
+            bars := chart.stairs(np.zeros(40), edges, fill=True),
+            said := chart.text(0, 280, ""),
+        ]
     for artist in moving:
         artist.set_animated(True)
 
     def frame(step):
         if not background:
             canvas.draw()
-            background.append(canvas.copy_from_bbox(axes.bbox))
+            background.append(canvas.copy_from_bbox(shown.bbox))
         classes, boxes = _refit(points, step)
         for group, own in zip(groups, classes, strict=True):
             group.set_data(*own)
@@ -86,10 +106,14 @@ def with_matplotlib(points, heat, size):
             label.set_position(box[:2])
         rings = [shapes[n].get_corners()[[0, 1, 2, 3, 0]][::way] for n, way in ((0, 1), (1, -1))]
         error.set_path(Path.make_compound_path(*(Path(ring, closed=True) for ring in rings)))
+        if many:
+            errors = _errors(step, *many)
+            bars.set_data(np.histogram(errors, edges)[0])
+            said.set_text(f"{(errors > 0.1).mean():.1%} above ε")
         canvas.restore_region(background[0])
         for artist in moving:
             axes.draw_artist(artist)
-        canvas.blit(axes.bbox)
+        canvas.blit(shown.bbox)
         QApplication.processEvents()
 
     return canvas, frame

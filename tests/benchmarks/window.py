@@ -24,15 +24,18 @@ from pac_model.scene import LAYERS
 from tests.driving import Pointer, Window, settle
 
 from . import alternatives
-from .timing import assorted, mark, median, ms, rows
+from .timing import assorted, comb, mark, median, ms, rows
+
+IDLE = 0.012
 
 
 @contextmanager
-def opened(scene, size=(1920, 1080)):
+def opened(scene, size=(1920, 1080), *, all_panels=True):
     application()
     with tempfile.TemporaryDirectory() as home:
         window = Window(scene, None, Path(home))
-        window.trigger("failure panel")
+        if all_panels:
+            window.trigger("failure panel")
         window.resize(*size)
         window.show()
         QTest.qWait(150)
@@ -46,19 +49,29 @@ def opened(scene, size=(1920, 1080)):
         QTest.qWait(10)
 
 
+def by_hand(frame, frames):
+    """The median time of a frame, when each is followed by the rest that a hand would give it."""
+    times = []
+    for step in range(frames + 1):
+        start = time.perf_counter()
+        frame(abs((step + 11) % 20 - 10))  # to and fro
+        times.append(time.perf_counter() - start)
+        time.sleep(IDLE)
+    return float(np.median(times[1:]))
+
+
 def drag_time(window, start=None, frames=40):
-    """The median frame while the pointer, from the target by default, moves a pixel at a time."""
-    scene, pointer, steps = window.scene, Pointer(window.stage), itertools.count(1)
+    """The median frame while the pointer, from the target by default, moves 5 pixels at a time."""
+    scene, pointer = window.scene, Pointer(window.stage)
     x, y = start or (*scene.target.outline()[0].mean(axis=1).tolist(), 0.5)[:2]
     x = x if np.isfinite(x) else scene.target.lo[0]
-    width = window.stage.frame.view.size[0]
     pointer.press(x, y)
 
-    def frame():
-        pointer.move(x + 0.002 * width * next(steps), y)
+    def frame(step):
+        pointer.move(x, y, (5 * step + 5, 0))
         QApplication.processEvents()
 
-    seconds = median(frame, frames)
+    seconds = by_hand(frame, frames)
     pointer.release()
     assert window.scene != scene
     return seconds
@@ -77,8 +90,7 @@ def _alternative_time(make, window, frames):
     widget, frame = make(window.run.points, heat, window.stage.size().toTuple())
     widget.show()
     QTest.qWait(100)
-    steps = itertools.count()
-    seconds = median(lambda: frame(next(steps)), frames)
+    seconds = by_hand(frame, frames)
     widget.close()
     return seconds
 
@@ -87,7 +99,8 @@ def drag_against_alternatives():
     "Dragging R at 1920×1080"
     yield "samples", "PAC Lab", "pyqtgraph scatter", "matplotlib, blitted", "ratio", "target", "met"
     for m, target in ((10_000, 2), (100_000, 10), (1_000_000, 30)):
-        with opened(load("rectangle").replace(m=m)) as window:
+        with opened(load("rectangle").replace(m=m), all_panels=False) as window:
+            settle(window) if m < 10**6 else QTest.qWait(500)
             ours = drag_time(window)
             window.session.background.stop()
             makers = alternatives.with_pyqtgraph, alternatives.with_matplotlib
@@ -101,6 +114,54 @@ def drag_against_alternatives():
             f"{target}×",
             mark(ratio >= target),
         )
+
+
+def slide_time(window, frames=40):
+    """The median frame while the slider of ε is dragged."""
+    slider = window.sidebar.epsilon.slider
+    slider.setSliderDown(True)
+
+    def frame(step):
+        slider.moved.emit(slider.maximum() - 18 + step, slider)
+        QApplication.processEvents()
+
+    seconds = by_hand(frame, frames)
+    slider.setSliderDown(False)
+    return seconds
+
+
+def live_histogram():
+    "A frame with a true histogram of 1,000 runs, on the slowest ready-made density or 30,000 rows"
+    yield "scene", "m", "target dragged", "ε dragged", "with the failure curve", "target", "met"
+    scenes = {name: load(name) for name in ("rectangle", "threshold", "intervals", "disc")}
+    for name, scene in (scenes | {"3 intervals": comb(3)}).items():
+        for m in (176, 500):
+            times = []
+            with opened(scene.replace(m=m), all_panels=False) as window:
+                for parts in [*scene.presets.values(), (rows(30_000, scene.domain.dims),)]:
+                    times.append([])
+                    for timed in (drag_time, slide_time, drag_time):
+                        window.session.edit(density=parts, target=scene.target, epsilon=0.1)
+                        window.trigger("failure panel") if len(times[-1]) == 2 else settle(window)
+                        times[-1].append(timed(window, frames=12))
+                        assert window.background.many.runs == 1000, (name, m, parts[0].kind)
+                    window.trigger("failure panel")
+            slowest = np.max(times, axis=0)
+            yield name, m, *map(ms, slowest), ms(0.016), mark(slowest.max() < 0.016)
+
+
+def histogram_against_matplotlib():
+    "The same frame for rectangles, beside a blitted matplotlib window with the same histogram"
+    yield "density", "m", "PAC Lab", "matplotlib", "ratio", "target", "met"
+    for name, m in itertools.product(("Uniform", "Tilted"), (176, 500)):
+        scene = load("rectangle")
+        with opened(scene.replace(m=m, density=scene.presets[name]), all_panels=False) as window:
+            settle(window)
+            ours, scene = drag_time(window), window.scene
+            runs = scene.mixture.place(np.random.default_rng(0).random((2, 1000 * m)))
+            many = runs.reshape(2, 1000, m), scene.mixture.masses
+            theirs = _alternative_time(partial(alternatives.with_matplotlib, many=many), window, 40)
+        yield name, m, ms(ours), ms(theirs), f"{theirs / ours:.1f}×", "2×", mark(theirs >= 2 * ours)
 
 
 def _within(name, seconds, limit):
@@ -145,6 +206,9 @@ def targets():
             settle(window)
 
         yield _within("both panels after a change", median(change), 0.2)
+    for learner in ("loosest", "midpoint"):
+        with opened(default.replace(m=500, learner=learner), all_panels=False) as window:
+            yield _within(f"the histogram of `{learner}` at m = 500", median(change), 0.3)
 
 
 def each_class():

@@ -13,7 +13,7 @@ from pac_model import Run, curve, dumps, load, loads, trials
 from pac_model.concepts import CLASSES, write
 from pac_model.concepts.learner import Learner
 from pac_model.guarantee import guarantee, probabilities
-from pac_model.many_runs import trials_here
+from pac_model.replay import trials_here
 from tests.contract.cases import PAIRS, cases
 from tests.driving import Pointer, press, settle, type_into
 
@@ -41,9 +41,13 @@ def test_quick_ways_through_many_runs_change_no_result(name):
     for scene in broken(name):
         plain = Learner("plain", scene.chosen_learner.fit)
         errors = [Run(scene.replace(run=k)).error for k in range(12)]
-        for many in (trials(scene, 12), trials_here(scene, 12), trials(scene, 12, plain)):
+        for many in (trials(scene, 12), trials(scene, 12, plain)):
             assert many.errors.tolist() == errors
             assert many.hypotheses[5] == Run(scene.replace(run=5)).hypothesis
+        for m in (scene.m, 150):
+            kept, drawn = (way(scene.replace(m=m), 40) for way in (trials_here, trials))
+            assert kept.hypotheses == drawn.hypotheses
+            assert kept.errors == approx(drawn.errors, abs=1e-13)
 
 
 @each_pair_too
@@ -111,7 +115,8 @@ def test_the_target_follows_a_handle_the_keys_and_its_fields(name, open_window):
     type_into(window.sidebar.target[0], "0.125")
     assert "0.125" in str(write(window.scene.target))
     settle(window)
-    assert window.background.many.errors[0] == window.run.error == Run(window.scene).error
+    assert window.run.error == Run(window.scene).error
+    assert window.background.many.errors[0] == approx(window.run.error, abs=1e-13)
     press(window, *["Ctrl+Z"] * 3)
     assert window.scene == start
 

@@ -38,6 +38,8 @@ def test_points_are_added_flipped_and_dragged_and_the_scene_is_left_alone(window
     assert len(window.scene.placed) == 12 and "at most 12" in window.banner.message.text()
     press(window, "Esc", "Alt+1")
     assert window.scene == own and not window.space.sheet.unsaved
+    press(window, "Shift+S", "Alt+2", "Alt+1", "PgDown")
+    assert (len(window.scene.placed), window.scene.labelling[:3], window.scene.m) == (12, "-++", 0)
 
 
 @pytest.mark.parametrize("name", CLASSES)

@@ -126,9 +126,15 @@ def test_panels_follow_the_scene_and_never_pass_off_a_stale_result(window):
     settle(window)
     assert window.results.needed.text() == "Samples needed: 35 here, 37 at worst, 88 by the proof."
     Pointer(window.stage).drag((0.8, 0.5), (0.5, 0.5))
-    for name, label in (("runs", window.results.share), ("failure", window.results.needed)):
-        assert window.results.charts[name].faded
-        assert label.text() == "Updating…"
+    for name in ("runs", "failure"):
+        assert not window.results.charts[name].faded
+    assert window.background.failure.scene.target == window.scene.target
+    many = window.background.many
+    assert many.errors.tolist() == trials(window.scene, many.runs).errors.tolist()
+    window.look(m=100_000)
+    assert window.results.charts["runs"].faded and not window.background.many
+    assert window.results.share.text() == "Updating…"
+    window.look(m=24)
     settle(window)
     assert not window.results.charts["runs"].faded
     assert window.background.many.errors.tolist() == trials(window.scene).errors.tolist()

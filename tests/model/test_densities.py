@@ -8,6 +8,7 @@ from scipy import stats
 from pac_model import Box, Cells, Gaussian, InputError, Points, Uniform
 from pac_model.densities import Mixture
 from pac_model.densities.paint import Canvas
+from pac_model.densities.part import Ladder, cumulate
 from pac_model.sampling import streams
 from tests.scenes import LINE, SQUARE
 
@@ -106,10 +107,17 @@ def test_a_density_almost_wholly_outside_is_refused():
 def test_painted_mass_is_exactly_its_levels():
     canvas = Canvas.of(Mixture((Uniform(SQUARE),), SQUARE)).cleared()
     assert canvas.parts() == ()
-    canvas = canvas.brushed((0.2, 0.2), (0.7, 0.4), 0.1, erase=False)
-    canvas = canvas.brushed((0.4, 0.3), (0.4, 0.3), 0.05, erase=True)
+    canvas = canvas.brushed([(0.2, 0.2), (0.7, 0.4)], 0.1, erase=False)
+    canvas = canvas.brushed([(0.4, 0.3), (0.4, 0.3)], 0.05, erase=True)
     painted = Mixture(canvas.parts(), SQUARE)
     assert painted.mass(Box.of((0, 0.5), (0, 1))) == approx(
         canvas.levels[:32].sum() / canvas.levels.sum()
     )
     assert painted.mass(Box.of((0.39, 0.41), (0.29, 0.31))) == 0
+
+
+def test_a_ladder_finds_the_step_that_a_search_does():
+    rng = np.random.default_rng(0)
+    ends = cumulate(rng.random(500) ** 8 * (rng.random(500) < 0.7))
+    u = np.concatenate([rng.random(5000), ends[ends < 1], np.nextafter(ends[ends > 0], 0)])
+    assert np.array_equal(Ladder(ends).step(u), np.searchsorted(ends, u, side="right") - 1)

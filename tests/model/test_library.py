@@ -84,7 +84,8 @@ def test_nothing_that_is_handed_out_can_alter_later_results(scene):
     def results():
         run = Run(scene)
         made = run, trials(scene, 20), curve(scene, 20)
-        return made, ([each.summary() for each in made], run.points.tolist(), run.test[0].tolist())
+        seen = run.points.tolist(), run.test[0].tolist(), list(scene.presets)
+        return made, ([each.summary() for each in made], seen)
 
     made, before = results()
     made[0].points *= 100

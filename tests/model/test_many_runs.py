@@ -9,7 +9,8 @@ from scipy import stats
 from pac_model import InputError, Points, Run, curve, trials
 from pac_model.failure_curve import refine
 from pac_model.guarantee import chain, probabilities
-from pac_model.many_runs import Replay, interval
+from pac_model.many_runs import interval
+from pac_model.replay import Replay
 from pac_model.work import finish
 from tests.benchmarks.batch import peak_megabytes
 from tests.scenes import (

@@ -125,7 +125,9 @@ class Stage(ABC):
             getattr(self, f"draw_{layer}")()
         self._count_rows_outside()
         if self.run.stale and "hypothesis" in shown:
-            self.labels.append(Label("note", "catching up…", corners(self.view, 0), floats=True))
+            self.labels.append(
+                Label("limit", "catching up…", corners(self.view, 0), 1.15, floats=True)
+            )
         if self._swept and "strips" in shown:
             self._count_up()
         (y, aspect), span = self.frame(), scene.view or scene.domain

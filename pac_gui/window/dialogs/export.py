@@ -32,8 +32,8 @@ from ...workspace.sheet import Sheet
 from ..session import Session
 from ..settings import Settings
 from ..widgets import check_box, column, named, row, text
+from ..worker import Worker
 from . import small
-from .worker import Worker
 
 FORMATS = dict(zip(("PDF", "SVG", "PNG", "TikZ", "GIF", "MP4"), SUFFIXES, strict=True))
 SIZES = {"Column": ("8cm", ""), "Page": ("15cm", ""), "16:9 slide": ("16cm", "9cm")}

@@ -15,9 +15,9 @@ from ...live.view import FigureView
 from ...workspace.following import keep_inputs
 from ..dialogs import small
 from ..dialogs.export import ExportDialog
-from ..dialogs.worker import Worker
 from ..session import Session
 from ..settings import Settings
+from ..worker import Worker
 from .scenes import Files
 
 COPY_WIDTH, COPY_EM = 1800, 40

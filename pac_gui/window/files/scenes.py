@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, QTimer
@@ -19,13 +18,15 @@ from ...lessons.lesson import Lesson
 from ...sources import built_in, open_source
 from ...workspace import following, modes, own_learner
 from ...workspace.book import Book
+from ...workspace.importing import Source
 from ...workspace.on_disk import OnDisk
 from ...workspace.sheet import Sheet
 from ...workspace.state import LESSON
 from ..dialogs import small
-from ..dialogs.table import Reader, TableDialog
+from ..dialogs.table import TableDialog
 from ..session import Session
 from ..settings import Settings
+from ..waiting import LARGE_FILE, in_process, in_thread
 from .places import Places
 from .recovery import Recovery
 
@@ -109,7 +110,13 @@ class Files(QObject):
             return
         with self.telling():
             file = OnDisk.now(path)
-            if self.show(open_source(path), file if file.digest else None):
+            large = (
+                path.suffix.lower() == ".toml"
+                and path.is_file()
+                and path.stat().st_size > LARGE_FILE
+            )
+            found = in_process("Reading…", open_source, path) if large else open_source(path)
+            if self.show(found, file if file.digest else None):
                 self.remember(path)
 
     def open_built_in(self, name: str) -> None:
@@ -135,7 +142,7 @@ class Files(QObject):
 
     def import_table(self, path: Path) -> None:
         with self.telling(), about(path.name):
-            self._preview(partial(tables.read_table, path), path)
+            self._preview(path)
 
     def paste(self) -> None:
         self.receive(QGuiApplication.clipboard().mimeData())
@@ -146,16 +153,17 @@ class Files(QObject):
             self.open(Path(paths[0]))
             return
         with self.telling(), about("Pasted text"):
-            text = data.text() if data else ""
-            self._preview(lambda _, delimiter: tables.parse_table(text, delimiter), None)
+            self._preview(data.text() if data else "")
 
-    def _preview(self, read: Reader, path: Path | None) -> None:
+    def _preview(self, given: Path | str) -> None:
+        path = given if isinstance(given, Path) else None
+
         def take(scene: Scene, report: str) -> None:
             if self.replace(Sheet(scene, saved=None, origin=path)):
                 self._session.told.emit(report)
 
         name = path.name if path else "the pasted table"
-        TableDialog(self._parent, name, read, self._session.workspace.scene, take).open()
+        TableDialog(self._parent, name, Source(given), self._session.workspace.scene, take).open()
 
     def save(self, key: str) -> bool:
         path = self._session.workspace.document(key).path
@@ -185,9 +193,14 @@ class Files(QObject):
             following.keep_inputs(self._session.workspace, path, resaving=document.path)
             kept = document.file.typed if document.file else b""
             typed = typed_text(document.path or path) or (decode(kept) if kept else "")
-            saved, text = document.written(typed, path.resolve().parent)
-            write_bytes(path, data := text.encode())
-            saved = replace(saved, file=OnDisk.holding(path, None, data))
+
+            def written() -> tuple[Sheet | Book, bytes]:
+                saved, text = document.written(typed, path.resolve().parent)
+                data = text.encode()
+                return replace(saved, file=OnDisk.holding(path, None, data)), data
+
+            saved, data = in_thread("Saving…", written) if document.large else written()
+            write_bytes(path, data)
             self._session.apply(lambda space: space.with_document(saved, key))
             self.remember(path)
             self.recovery.write()
@@ -215,6 +228,8 @@ class Files(QObject):
                 f"PAC Lab stopped with unsaved changes to “{document.name}”. Bring them back?"
             )
             answer = self._ask(question, "Restore", "Discard", "Ask next time")
-            restored = answer == "Restore" and self.replace(document) and self.recovery.write()
+            restored = (
+                answer == "Restore" and self.replace(document) and self.recovery.write(wait=True)
+            )
             if restored or answer == "Discard":
                 path.unlink(missing_ok=True)

@@ -1,6 +1,6 @@
 """The middle of the window: the stage or a chart, and in a lesson or a presentation the words."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -33,6 +33,9 @@ class ChartView(FigureView):
         self._gesture: object = None
         self.choose(name)
 
+    def sizeHint(self) -> QSize:
+        return QSize(self.minimumSize())  # so that the panels share their height by their stretch
+
     def choose(self, name: str) -> None:
         if name != self.name:
             self.name = name
@@ -42,7 +45,8 @@ class ChartView(FigureView):
 
     def follow(self, space: Workspace, facts: Facts) -> None:
         self.set_theme(Theme(space.theme))
-        if figure := self._session.contents.figure(self.name, facts):
+        held = self.figure.view if self.figure and space.dragging else None
+        if figure := self._session.contents.figure(self.name, facts, held=held):
             self.show_figure(figure)
         else:
             self.fade()

@@ -19,6 +19,8 @@ class ChanceControl:
         self.slider = Slider(title)
         self.slider.setRange(0, len(STOPS) - 1)
         self.slider.moved.connect(lambda at, gesture: session.edit(gesture, **{name: STOPS[at]}))
+        self.slider.sliderPressed.connect(lambda: session.set(sliding=True))
+        self.slider.sliderReleased.connect(lambda: session.set(sliding=False))
 
     def rows(self) -> list[Item]:
         self.field.setFixedWidth(66)

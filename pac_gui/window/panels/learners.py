@@ -23,6 +23,7 @@ class Learners(QWidget):
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.choice.view().setMinimumWidth(230)
+        self.choice.currentTextChanged.connect(self.choice.setToolTip)
         self.choice.activated.connect(self._choose)
         self.k = NumberField("The most pieces, k", session.setter("k"), whole=True)
         self.k.setFixedWidth(62)
@@ -66,7 +67,6 @@ class Learners(QWidget):
             self._list(space)
         chosen = OWN if scene.own else f"{scene.hypothesis_class.name} {scene.learner}"
         self.choice.setCurrentIndex(self.choice.findData(chosen))
-        self.choice.setToolTip(self.choice.currentText())
         self._k_name.setText(f"Most {stage_for(scene).piece_name}s, k")
         self.k.show_value(scene.hypothesis_class.k or 0)
         lies, noun = "is not" if scene.misfit else "lies", scene.hypothesis_class.noun

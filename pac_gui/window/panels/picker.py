@@ -8,6 +8,7 @@ from pac_model.concepts import CLASSES
 
 from ...figures.theme import Theme
 from ...live.thumbnail import CLASS_PICTURE, class_picture
+from ...workspace.shattering import named_class
 from ...workspace.state import Workspace
 from ..widgets import holding, named
 
@@ -27,7 +28,7 @@ class ClassPicker(QToolButton):
 
     def follow(self, space: Workspace) -> None:
         self._theme = Theme(space.theme)
-        self.setText(f"{self._actions[space.scene.concept].text()} ▾")
+        self.setText(f"{self._actions[named_class(space)].text()} ▾")
 
     def _fill(self) -> None:
         """The pictures are drawn only now, to spare start-up."""

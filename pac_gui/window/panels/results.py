@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtGui import QAction, QColor, QPalette
-from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtGui import QAction, QColor, QPalette, QResizeEvent
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from pac_model import Run
 from pac_model.guarantee import gap_bound, guarantee
@@ -33,6 +33,8 @@ def _risks(run: Run) -> str:
         f"Empirical risk {share(run.empirical_risk or 0)}: on the sample.",
         f"Their gap is at most {share(gap)}, {sure} sure." if gap else "No bound covers their gap.",
     ]
+    if gap and gap >= 1:
+        lines[-1] = f"Bound on their gap: {share(gap)}, no use yet."
     if scene.shifted:
         lines[0] = f"Error under the training density: {share(run.training_error)}."
     return "\n".join(lines)
@@ -108,9 +110,13 @@ class Results(QWidget):
         layout.setContentsMargins(4, 8, 12, 6)
         for index, (name, chart) in enumerate(self.charts.items()):
             chart.setMinimumHeight(84)
-            chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            layout.setStretch(index, 115 if name == "error" else 100)
+            layout.setStretch(index, 125 if name == "error" else 100)
         self.setLayout(layout)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # Qt lays the panel out again for each new text, unless the label's size is fixed.
+        for label in (self.verdict, self.details, self.share, self.needed):
+            label.setFixedWidth(self.width() - 16)
 
     def follow(self, space: Workspace, facts: Facts) -> None:
         run = facts.run
@@ -160,7 +166,7 @@ class Results(QWidget):
         else:
             self.folds["runs"].set_title("Many runs")
         if self.folds["failure"].is_open:
-            estimate = f" From {failure.runs:,} runs." if failure and not failure.exact else ""
+            estimate = f" From {failure.runs:,} runs." if failure and failure.runs else ""
             waiting = refusals.get("failure", "Updating…").capitalize()
             self.needed.setText(failure.sentence() + estimate if failure else waiting)
             self.charts["failure"].follow(space, facts)

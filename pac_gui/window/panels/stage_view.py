@@ -86,7 +86,7 @@ class StageView(FigureView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.frame:
             QToolTip.hideText()
-            self._session.set(hold=self._hold_at(event), pen=None)
+            self._session.set(hold=self._hold_at(event), pen=None, trail=())
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

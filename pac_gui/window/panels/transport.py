@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QMenu
 
 from pac_model.guarantee import guarantee
@@ -23,23 +23,15 @@ class Timeline(Slider):
         super().__init__("Number of samples")
         self.setFixedHeight(50)
         self.bound: int | None = None
-        self._held = False
 
     def follow(self, scene: Scene) -> None:
         size = guarantee(scene).sample_size
         if size != self.bound:
             self.bound = size
             self.update()
-        if not self._held:  # the scale must not shift under the pointer
+        if not self.isSliderDown():  # the scale must not shift under the pointer
             self.setMaximum(reach(scene, size if guarantee(scene).kind != "fewest" else None))
         self.setValue(scene.m)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._held = True
-        super().mousePressEvent(event)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._held = False
 
     @property
     def caption(self) -> str:

@@ -1,5 +1,9 @@
 """Tools that act at a point: the pointer's, or that of a pen which the arrow keys move."""
 
+from collections.abc import Sequence
+from functools import reduce
+from itertools import pairwise
+
 import numpy as np
 
 from pac_model.arrays import Point
@@ -27,7 +31,9 @@ class PenTool(Tool):
         start = space.pen or lens.view.centre
         end = lens.view.clamp(a + 2 * b for a, b in zip(start, by, strict=True))
         if resize:  # with Shift, the pen is down
-            space = self.hold(space, start, lens).drag(space, end)
+            hold = self.hold(space, start, lens)
+            space = hold.drag(space.replace(trail=()), end)
+            space = hold.release(space) if hold.release else space
         return space.replace(pen=end)
 
     def can_apply(self, space: Workspace) -> bool:
@@ -80,25 +86,32 @@ class PaintTool(PenTool):
 
     def marks(self, space: Workspace) -> list[Mark]:
         domain = space.scene.domain
+        trail = [Line("trail", [np.array(space.trail).T])] if space.hold and space.trail else []
         if not space.pen or domain.dims == 1:
-            return super().marks(space)
+            return [*trail, *super().marks(space)]
         turn = np.exp(1j * np.linspace(0, 2 * np.pi, 49))
         ring = np.array([turn.real, turn.imag]) * space.brush * np.array(domain.size)[:, None]
-        return [Line("outline", [ring + np.array(space.pen)[:, None]])]
+        return [*trail, Line("outline", [ring + np.array(space.pen)[:, None]])]
 
     def hold(self, space: Workspace, point: Point, lens: Lens) -> Hold:
         gesture = object()
 
-        def stroke(space: Workspace, to: Point) -> Workspace:
-            canvas, last, erase = _canvas(space), space.pen or point, space.tool == "erase"
+        def stroke(space: Workspace, path: Sequence[Point]) -> Workspace:
+            canvas, erase = _canvas(space), space.tool == "erase"
             if canvas.domain.dims == 1 and not erase:
-                canvas = canvas.with_curve(last, to)
+                canvas = reduce(lambda drawn, ends: drawn.with_curve(*ends), pairwise(path), canvas)
             else:
-                canvas = canvas.brushed(last, to, space.brush, erase=erase)
+                canvas = canvas.brushed(path, space.brush, erase=erase)
             if parts := canvas.parts():
                 space = space.edited(gesture, **{space.density_field: parts})
             else:
                 space = space.replace(notice=NOTHING_LEFT)
-            return space.replace(pen=to, canvas=(canvas, _painted(space)))
+            return space.replace(pen=path[-1], trail=(), canvas=(canvas, _painted(space)))
 
-        return Hold("cross", stroke)
+        if space.sheet.large:  # its rows are sorted again once, when the stroke ends
+            return Hold(
+                "cross",
+                lambda space, to: space.replace(pen=to, trail=(*space.trail, to)),
+                lambda space: stroke(space, (point, *space.trail)),
+            )
+        return Hold("cross", lambda space, to: stroke(space, (space.pen or point, to)))

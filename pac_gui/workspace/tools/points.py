@@ -39,7 +39,7 @@ class PointsTool(Tool):
 
     def marks(self, space: Workspace) -> list[Mark]:
         at = space.scene.placed_points[:, [_selected(space)]]
-        return [Dots("newest", on_stage(at), 1.55)]
+        return [Dots("newest", on_stage(at), 1.32)]
 
     def hold(self, space: Workspace, point: Point, lens: Lens) -> Hold:
         placed, gesture = space.scene.placed, object()
@@ -80,7 +80,7 @@ class PointsTool(Tool):
     def add(self, space: Workspace) -> Workspace:
         """At whichever of some places round the middle is furthest from the other points."""
         domain = space.scene.domain
-        tries = 0.5 + 0.35 * np.sin(np.arange(40)[:, None] * [2.4, 3.9])[:, : domain.dims]
+        tries = 0.5 + 0.44 * np.sin(np.arange(60)[:, None] * [2.4, 3.9])[:, : domain.dims]
         taken = np.array(list(map(domain.shares, space.scene.placed)))
         room = np.linalg.norm(tries[:, None] - taken, axis=2).min(axis=1)
         return _added(space, domain.at(*tries[room.argmax()]))

@@ -1,4 +1,4 @@
-"""A second process for exports, so that the window never waits for matplotlib."""
+"""A second process, so that the window never waits for matplotlib or for a large file."""
 
 import contextlib
 import multiprocessing
@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from pac_model import Scene
 from pac_model.limits import InputError
 
-from ...export import jobs
+from ..export import jobs
 
 #: Takes a job's result, or None and the reason that there is none.
 Done = Callable[[Any, str], object]
@@ -24,7 +24,7 @@ class Worker(QObject):
 
     progressed = Signal(float)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject | None) -> None:
         super().__init__(parent)
         self._pool: ProcessPoolExecutor | None = None
         self._shared: Any = None
@@ -60,11 +60,17 @@ class Worker(QObject):
         self._job = None
         self._timer.stop()
 
+    def stop(self) -> None:
+        """At once, whatever it is doing."""
+        self.cancel()
+        self._kill()
+
     def _kill(self) -> None:
-        """A user's learner may never look to see that it has been cancelled."""
-        if self._pool and (pid := int(self._shared[2])):
-            with contextlib.suppress(OSError):
-                os.kill(pid, signal.SIGTERM)
+        """A parser, or a user's learner, never looks to see that it has been cancelled."""
+        if self._pool:
+            if pid := int(self._shared[2]):  # one that has yet to start will see it
+                with contextlib.suppress(OSError):
+                    os.kill(pid, signal.SIGTERM)
             self._pool.shutdown(wait=False, cancel_futures=True)
             self._pool = None
 
@@ -76,7 +82,11 @@ class Worker(QObject):
             self._job = None
             self._timer.stop()
             error = future.exception()
-            problem = "The export's process ended." if isinstance(error, BrokenExecutor) else error
+            problem = (
+                "The process that was doing it has ended."
+                if isinstance(error, BrokenExecutor)
+                else error
+            )
             done(None if error else future.result(), str(problem or ""))
             if error and not isinstance(error, InputError | BrokenExecutor):
                 raise error
