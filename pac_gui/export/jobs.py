@@ -4,21 +4,13 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
+import traceback
+from functools import partial
 from typing import Any
-
-_shared: Any = None  # the share done, the number of the last job that is cancelled, and the pid
 
 
 class CancelledError(Exception):
     pass
-
-
-def start(shared: Any) -> None:
-    global _shared
-    _shared = shared
-    shared[2] = os.getpid()
-    follow_parent()
 
 
 def follow_parent() -> None:
@@ -33,11 +25,23 @@ def _leave_with_parent() -> None:
         os._exit(1)
 
 
-def run(number: int, job: Callable[..., Any], *arguments: Any) -> Any:
-    def progress(done: float) -> None:
-        _shared[0] = done
-        if _shared[1] >= number:
+def serve(window: Any, shared: Any) -> None:
+    """`shared` holds the share done, and the number of the last job that is cancelled."""
+
+    def progress(number: int, done: float) -> None:
+        shared[0] = done
+        if shared[1] >= number:
             raise CancelledError
 
-    progress(0)
-    return job(*arguments, progress)
+    follow_parent()
+    while True:
+        try:
+            number, job, arguments = window.recv()
+        except EOFError:
+            return
+        try:
+            progress(number, 0)
+            window.send((job(*arguments, partial(progress, number)), None))
+        except Exception as error:
+            error.add_note(traceback.format_exc())  # for the log: a traceback cannot be sent
+            window.send((None, error))

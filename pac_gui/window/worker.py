@@ -1,11 +1,8 @@
 """A second process, so that the window never waits for matplotlib or for a large file."""
 
-import contextlib
 import multiprocessing
-import os
-import signal
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -19,6 +16,18 @@ from ..export import jobs
 Done = Callable[[Any, str], object]
 
 
+def _ask(pipe: Any, *request: Any) -> Any:
+    """On a thread, since a large job or answer takes long to pass."""
+    try:
+        pipe.send(request)
+        answer, error = pipe.recv()
+    except (EOFError, OSError):
+        raise InputError("The process that was doing it has ended.") from None
+    if error:
+        raise error
+    return answer
+
+
 class Worker(QObject):
     """Runs one job at a time. A new job cancels the one before."""
 
@@ -26,8 +35,7 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject | None) -> None:
         super().__init__(parent)
-        self._pool: ProcessPoolExecutor | None = None
-        self._shared: Any = None
+        self._process: Any = None
         self._job: tuple[Future[Any], Done] | None = None
         self._number, self._risky = 0, False
         self._timer = QTimer(self, interval=30)
@@ -40,17 +48,20 @@ class Worker(QObject):
     def submit(self, done: Done, job: Callable[..., Any], *arguments: Any) -> None:
         self.cancel()
         self._risky = any(isinstance(each, Scene) and each.own for each in arguments)
-        if not self._pool:
-            context = multiprocessing.get_context("spawn")  # a fork would copy Qt's state
-            self._shared = context.RawArray("d", 3)
-            self._pool = ProcessPoolExecutor(1, context, jobs.start, (self._shared,))
+        if not (self._process and self._process.is_alive()):
+            self._start()
         self._number += 1
-        try:
-            self._job = self._pool.submit(jobs.run, self._number, job, *arguments), done
-        except BrokenExecutor:
-            self._pool = None
-            self.submit(done, job, *arguments)
+        self._job = self._asker.submit(_ask, self._pipe, self._number, job, arguments), done
         self._timer.start()
+
+    def _start(self) -> None:
+        self._kill()
+        context = multiprocessing.get_context("spawn")  # a fork would copy Qt's state
+        self._shared, (self._pipe, theirs) = context.RawArray("d", 2), context.Pipe()
+        self._process = context.Process(target=jobs.serve, args=(theirs, self._shared), daemon=True)
+        self._process.start()
+        theirs.close()
+        self._asker = ThreadPoolExecutor(1)
 
     def cancel(self) -> None:
         if self._job:
@@ -67,12 +78,12 @@ class Worker(QObject):
 
     def _kill(self) -> None:
         """A parser, or a user's learner, never looks to see that it has been cancelled."""
-        if self._pool:
-            if pid := int(self._shared[2]):  # one that has yet to start will see it
-                with contextlib.suppress(OSError):
-                    os.kill(pid, signal.SIGTERM)
-            self._pool.shutdown(wait=False, cancel_futures=True)
-            self._pool = None
+        if self._process:
+            self._process.kill()
+            self._process.join()
+            self._asker.shutdown(cancel_futures=True)
+            self._pipe.close()
+            self._process = None
 
     def _poll(self) -> None:
         assert self._job
@@ -82,17 +93,13 @@ class Worker(QObject):
             self._job = None
             self._timer.stop()
             error = future.exception()
-            problem = (
-                "The process that was doing it has ended."
-                if isinstance(error, BrokenExecutor)
-                else error
-            )
-            done(None if error else future.result(), str(problem or ""))
-            if error and not isinstance(error, InputError | BrokenExecutor):
+            done(None if error else future.result(), str(error or ""))
+            if error and not isinstance(error, InputError):
                 raise error
 
     def close(self) -> None:
+        """Once a cancelled job has cleared away what it had written."""
         self.cancel()
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
-            self._pool = None
+        if self._process:
+            self._asker.shutdown(cancel_futures=True)
+        self._kill()
