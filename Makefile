@@ -6,6 +6,8 @@ QT_PACKAGES := libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcomm
 	libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 \
 	libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0 libwayland-cursor0
 TEST_PACKAGES := xvfb xauth xdotool
+PYTHONS := 3.11 3.12 3.13 3.14 3.15
+SYSTEMS := x86_64-pc-windows-msvc aarch64-apple-darwin x86_64-apple-darwin x86_64-manylinux_2_34
 TEX_PACKAGES := texlive-latex-base texlive-latex-recommended texlive-pictures
 HEADLESS = $(if $(shell command -v xvfb-run),xvfb-run -a -s "-screen 0 3840x2160x24")
 
@@ -23,19 +25,28 @@ define install
 	$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $$missing
 endef
 
-.PHONY: run test lint bench pictures system test-system tex
+.PHONY: run test lint wheels bench pictures system test-system tex
 
 run: .venv/run-ready
 	$(BIN)/python main.py $(ARGS)
 
 test: test-system .venv/dev-ready
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/dev-ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Nobody should need a compiler, so every dependency must have a wheel on each of these.
+wheels: .venv/dev-ready
+	@$(MAKE) --no-print-directory -j 5 $(foreach system,$(SYSTEMS),$(PYTHONS:%=wheels/%/$(system)))
+
+wheels/%:
+	@echo "Wheels for Python $(*D) on $(*F)"
+	@MACOSX_DEPLOYMENT_TARGET=14.0 $(BIN)/uv pip compile --quiet pyproject.toml --extra mp4 \
+		--only-binary :all: --python-version $(*D) --python-platform $(*F) >/dev/null
 
 bench: test-system .venv/dev-ready
 	$(HEADLESS) $(BIN)/python -m tests.benchmarks $(ARGS)

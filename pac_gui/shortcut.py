@@ -1,10 +1,14 @@
 """PAC Lab's icon, and its entry in the desktop's menu."""
 
+import plistlib
+import shlex
 import sys
 from importlib import resources
 from pathlib import Path
 
 from pac_model.files.disk import about
+
+SOURCE = Path(__file__).parent.parent  # from here, `-m pac_gui` works in a bare checkout too
 
 
 def icon_file(name: str) -> Path:
@@ -13,19 +17,56 @@ def icon_file(name: str) -> Path:
 
 def add_to_menu() -> str:
     """Returns the folder that holds the new entry."""
+    with about("the desktop's menu"):
+        return _add_application() if sys.platform == "darwin" else _add_shortcut()
+
+
+def _add_shortcut() -> str:
     from pyshortcuts import make_shortcut
 
-    linux, mac = sys.platform == "linux", sys.platform == "darwin"
-    with about("the desktop's menu"):
-        made = make_shortcut(
-            # "_" is pyshortcuts' name for this Python; on Linux it would not quote the path.
-            "-m pac_gui" if linux else "_ -m pac_gui",
-            executable=f'"{sys.executable}"' if linux else None,
-            name="PAC Lab",
-            description="See PAC learning at work",
-            icon=str(icon_file("pac-lab.svg" if linux else "pac-lab.ico")),
-            working_dir=str(Path(__file__).parent.parent),
-            terminal=False,
-            desktop=mac,  # macOS has no menu to add to
-        )
-    return str(made.desktop_dir if mac else made.startmenu_dir)
+    windows = sys.platform == "win32"
+    # python.exe would open a console. On Linux, pyshortcuts does not quote the path.
+    python = Path(sys.executable).with_name("pythonw.exe") if windows else f'"{sys.executable}"'
+    made = make_shortcut(
+        "-m pac_gui",
+        executable=str(python),
+        name="PAC Lab",
+        description="See PAC learning at work",
+        icon=str(icon_file("pac-lab.ico" if windows else "pac-lab.svg")),
+        working_dir=str(SOURCE),
+        terminal=False,
+        desktop=False,
+    )
+    return str(made.startmenu_dir)
+
+
+def _add_application() -> str:
+    """A bundle in the user's own Applications folder, which the Finder can hand files to."""
+    from PIL import Image
+
+    folder = Path.home() / "Applications"
+    contents = folder / "PAC Lab.app" / "Contents"
+    for name in ("MacOS", "Resources"):
+        (contents / name).mkdir(parents=True, exist_ok=True)
+    source, python = shlex.quote(str(SOURCE)), shlex.quote(sys.executable)
+    script = contents / "MacOS" / "pac-lab"
+    script.write_text(f"#!/bin/sh\ncd {source} && exec {python} -m pac_gui\n", encoding="utf-8")
+    script.chmod(0o755)
+    with Image.open(icon_file("pac-lab.ico")) as icon:
+        icon.save(contents / "Resources" / "pac-lab.icns")
+    files = {
+        "CFBundleTypeExtensions": ["toml", "pdf", "svg", "png", "csv", "tsv", "xlsx"],
+        "CFBundleTypeRole": "Viewer",
+        "LSHandlerRank": "Alternate",  # offered under Open With, and never made the default
+    }
+    description = {
+        "CFBundleName": "PAC Lab",
+        "CFBundleIdentifier": "org.pac-lab.window",
+        "CFBundlePackageType": "APPL",
+        "CFBundleExecutable": script.name,
+        "CFBundleIconFile": "pac-lab.icns",
+        "CFBundleDocumentTypes": [files],
+        "LSArchitecturePriority": ["arm64", "x86_64"],  # or a script is taken for Intel code
+    }
+    (contents / "Info.plist").write_bytes(plistlib.dumps(description))
+    return str(folder)

@@ -73,9 +73,9 @@ class Pointer:
         self.press(x, y, kind=QEvent.Type.MouseButtonDblClick)
         self.release()
 
-    def scroll(self, x, y, notches):
+    def scroll(self, x, y, notches, phase=Qt.ScrollPhase.NoScrollPhase):
         self._go(x, y, (0, 0))
-        turn, phase = QPoint(0, 120 * notches), Qt.ScrollPhase.NoScrollPhase
+        turn = QPoint(0, round(120 * notches))
         event = QWheelEvent(self.position, self.position, QPoint(), turn, NONE, PLAIN, phase, False)
         QApplication.sendEvent(self.view.viewport(), event)
 

@@ -15,7 +15,9 @@ from pac_gui.figures.theme import Theme
 from pac_model import Box, Run, Uniform
 from tests.scenes import rectangle
 
-needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+needs_tex = pytest.mark.skipif(
+    not shutil.which("pdflatex"), reason="needs pdflatex: install TeX, or on Debian run `make tex`"
+)
 LAYERS = frozenset({"target", "hypothesis", "strips"})
 SAMPLES = rectangle(Uniform(Box.of((0.05, 0.9), (0.6, 0.95))), layers=frozenset({"samples"}))
 

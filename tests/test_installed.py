@@ -13,7 +13,8 @@ from pac_model import Box, load, save
 from tests.scenes import rectangle
 
 pytestmark = pytest.mark.skipif(
-    not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
+    not (shutil.which("Xvfb") and shutil.which("xdotool")),
+    reason="needs Xvfb and xdotool: on Debian, `make test` installs them",
 )
 
 

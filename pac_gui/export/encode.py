@@ -13,6 +13,8 @@ from pac_model.limits import InputError
 
 CLEAR = 255  # the palette index of a pixel that has not changed
 _OVERLAY = {"transparency": CLEAR, "disposal": 1, "include_color_table": True}
+LARGEST_VIDEO = 4096, 2304  # the most that Windows decodes, and that H.264 level 5.1 holds
+BT709 = 1  # its number in H.264, as a matrix, as primaries and as a transfer curve
 Pixels = NDArray[np.uint8]
 #: A picture, and the milliseconds for which it is shown.
 Shot = tuple[Pixels, int]
@@ -60,17 +62,29 @@ def require_mp4() -> None:
 
 def mp4(shots: Iterator[Shot], frame_ms: int, path: Path) -> None:
     import av
+    from av.video.reformatter import ColorRange, Colorspace
 
     with av.open(str(path), "w", format="mp4") as container:
         stream = container.add_stream("libx264", rate=Fraction(1000, frame_ms))
         codec = stream.codec_context
         codec.pix_fmt = "yuv420p"  # the only one that slide software plays
-        codec.options = {"crf": "18", "tune": "animation", "threads": "1"}
+        codec.colorspace = codec.color_primaries = codec.color_trc = BT709
+        codec.color_range = ColorRange.MPEG
+        # More reference frames would take a large film past level 5.1.
+        codec.options = {"crf": "18", "tune": "animation", "refs": "4", "threads": "1"}
         for number, (picture, duration) in enumerate(shots):
             even = picture[: len(picture) // 2 * 2, : picture.shape[1] // 2 * 2].copy()  # for H.264
             if not number:
-                codec.height, codec.width = even.shape[:2]
-            frame = av.VideoFrame.from_ndarray(even, format="rgba").reformat(format="yuv420p")
+                size = np.array(even.shape[1::-1])
+                fitting = size * min(1, *np.divide(LARGEST_VIDEO, size))
+                codec.width, codec.height = (2 * round(side / 2) for side in fitting)
+            frame = av.VideoFrame.from_ndarray(even, format="rgba").reformat(
+                codec.width,
+                codec.height,
+                "yuv420p",
+                dst_colorspace=Colorspace.ITU709,
+                dst_color_range=ColorRange.MPEG,
+            )
             for _ in range(max(round(duration / frame_ms), 1)):
                 frame.pts = None
                 container.mux(stream.encode(frame))

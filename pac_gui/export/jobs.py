@@ -36,8 +36,9 @@ def serve(window: Any, shared: Any) -> None:
     follow_parent()
     while True:
         try:
+            window.send("ready")
             number, job, arguments = window.recv()
-        except EOFError:
+        except (EOFError, OSError):
             return
         try:
             progress(number, 0)

@@ -16,6 +16,7 @@ from pac_model.toml_table import TomlTable
 from ..figures import FIGURES, formula
 from . import markdown, numbers
 from .lesson import ACTIONS, MOST_CLICKS, MOST_SLIDES, Action, Click, Lesson, Slide, step_name
+from .paths import named_file
 
 MOST_PLAIN_TEXT, MOST_FORMULAS = 600, 6
 _CLICK_KEYS = ("text", "math", "numbers", "scene", "set")
@@ -81,9 +82,9 @@ class _Reader:
 
     def _scene(self, keys: TomlTable) -> Scene:
         name, changes = keys.text("scene"), keys.table("set").values
-        if name and os.path.isfile(self.folder / name):
-            self.files.append(self.folder / name)
-            scene = scene_file.load(self.folder / name)
+        if name and os.path.isfile(path := named_file(self.folder, name)):
+            self.files.append(path)
+            scene = scene_file.load(path)
         elif name:
             scene = scene_file.load(name)
             # A format 1 lesson shows a built-in's whole domain, as it was written to.

@@ -8,6 +8,8 @@ from pac_model.files.disk import about
 from pac_model.limits import InputError
 from pac_model.shapes import Box
 
+from .paths import named_file
+
 if TYPE_CHECKING:
     from PIL.Image import Image
 
@@ -21,9 +23,7 @@ def is_one(path: Path) -> bool:
 
 
 def load(folder: Path, name: str) -> "Image":
-    if "://" in name or name.startswith(("data:", "//", "\\\\")):
-        raise InputError(f"{name[:60]}: a picture must be a file; nothing is fetched")
-    path = folder / name
+    path = named_file(folder, name)
     with about(name):
         if not path.is_file():
             raise InputError("there is no such picture")

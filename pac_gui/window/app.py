@@ -9,7 +9,8 @@ import sys
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QStandardPaths, QTimer, QtMsgType, Signal, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from pac_model.files.disk import private_folder
@@ -17,6 +18,7 @@ from pac_model.scene import Scene
 
 from ..lessons.lesson import Lesson
 from ..workspace.on_disk import OnDisk
+from .dialogs import small
 from .display import ADVICE
 from .main import MainWindow
 
@@ -48,14 +50,32 @@ def report_exceptions(window: MainWindow, log: Path) -> None:
     sys.excepthook = report
 
 
-def application() -> QApplication:
+class Application(QApplication):
+    #: macOS hands over a file from the Finder as an event, and not as an argument.
+    file_opened = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
+def application() -> Application:
     qInstallMessageHandler(_explain_fatal)
-    made = QApplication.instance() or QApplication(["pac-lab"])
+    # Unless Qt knows the arguments, macOS offers each as a file to open, our own script first.
+    made = QApplication.instance() or Application(["pac-lab", *sys.argv])
     qInstallMessageHandler(None)
-    assert isinstance(made, QApplication)
+    assert isinstance(made, Application)
     made.setApplicationName("pac-lab")
     made.setStyle("Fusion")
     return made
+
+
+def complain(words: str) -> None:
+    """For a launch that has no terminal to say it in."""
+    application()
+    small.ask(None, words, "Close")
 
 
 def launch(found: Scene | Lesson, file: OnDisk | None, *, theme: str | None, present: bool) -> int:
@@ -70,6 +90,7 @@ def launch(found: Scene | Lesson, file: OnDisk | None, *, theme: str | None, pre
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if file:
         window.files.remember(file.path)
+    app.file_opened.connect(window.files.open)
     window.show()
     if present:
         window.menus.actions["present"].trigger()

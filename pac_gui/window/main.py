@@ -42,6 +42,7 @@ from .panels.editor import Editor
 from .panels.results import Results
 from .panels.sidebar import Sidebar
 from .panels.transport import Transport
+from .presenting.clicker import BlankKey
 from .presenting.full_screen import FullScreen
 from .presenting.overview import Overview
 from .presenting.podium import Podium
@@ -132,7 +133,7 @@ class MainWindow(QMainWindow):
         self.banner = Banner(self)
         self.setWindowIcon(QIcon(str(icon_file("pac-lab.svg"))))
         self.setAcceptDrops(True)
-        self.setMinimumSize(960, 620)
+        self.setMinimumSize(960, 510)  # 768 px at 125%, less a task bar and a title bar
 
     def _connect(self) -> None:
         self.session.changed.connect(self._show)
@@ -140,6 +141,7 @@ class MainWindow(QMainWindow):
         self.session.told.connect(self.tell)
         self.session.edited.connect(self.banner.hide)
         self.session.remote.recovered.connect(self.banner.hide)
+        BlankKey(self, self.menus.actions["blank"])
         self._tame(self)
 
     def _tame(self, controls: QWidget) -> None:

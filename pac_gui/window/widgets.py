@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QSlider,
     QToolButton,
@@ -135,6 +137,11 @@ def wide(made: QToolButton) -> QToolButton:
     return made
 
 
+def held(event: QKeyEvent) -> Qt.KeyboardModifier:
+    """The modifiers that are down. On a Mac, Qt reports the arrows as keys of the keypad."""
+    return event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+
+
 class OwnKeys(QObject):
     """Lets a focused control keep Space and the arrows from the window's shortcuts.
 
@@ -146,7 +153,7 @@ class OwnKeys(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             keys = self.KEYS[1:] if isinstance(watched, QSlider) else self.KEYS[:1]
-            if event.key() in keys and not event.modifiers():
+            if event.key() in keys and not held(event):
                 event.accept()
         elif event.type() == QEvent.Type.Wheel:
             event.ignore()
@@ -234,6 +241,8 @@ class Slider(QSlider):
 class Fold(QWidget):
     """A heading that opens and closes what is under it, through a checkable action."""
 
+    opened = Signal()
+
     def __init__(
         self, action: QAction, title: str, body: QWidget, extra: QWidget | None = None
     ) -> None:
@@ -247,6 +256,7 @@ class Fold(QWidget):
         self.heading.setAccessibleName(title)
         self.heading.clicked.connect(action.trigger)
         action.toggled.connect(self._update)
+        action.triggered.connect(lambda: self.opened.emit() if self.is_open else None)
         rows = column(row(self.heading, None, self._extra), body, spacing=2)
         rows.setStretch(1, 1)
         self.setLayout(rows)
@@ -266,6 +276,16 @@ class Fold(QWidget):
         self._extra.setVisible(self.is_open)
         grows = QSizePolicy.Policy.Preferred if self.is_open else QSizePolicy.Policy.Fixed
         self.setSizePolicy(QSizePolicy.Policy.Preferred, grows)
+
+
+def reveal_folds(area: QScrollArea) -> None:
+    """Scroll to a fold as it opens, once the layout has made room for it."""
+
+    def reveal(fold: Fold) -> None:
+        area.ensureVisible(0, fold.y() + fold.height() // 2, 0, fold.height() // 2 + 2)
+
+    for fold in area.findChildren(Fold):
+        fold.opened.connect(partial(QTimer.singleShot, 30, area, partial(reveal, fold)))
 
 
 class Banner(QFrame):

@@ -3,6 +3,7 @@
 import multiprocessing
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from multiprocessing.connection import wait
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -16,9 +17,13 @@ from ..export import jobs
 Done = Callable[[Any, str], object]
 
 
-def _ask(pipe: Any, *request: Any) -> Any:
+def _ask(pipe: Any, ended: int, *request: Any) -> Any:
     """On a thread, since a large job or answer takes long to pass."""
     try:
+        # On Windows, a process that is killed as it starts leaves the pipe open.
+        if pipe not in wait([pipe, ended]):
+            raise EOFError
+        pipe.recv()
         pipe.send(request)
         answer, error = pipe.recv()
     except (EOFError, OSError):
@@ -51,7 +56,8 @@ class Worker(QObject):
         if not (self._process and self._process.is_alive()):
             self._start()
         self._number += 1
-        self._job = self._asker.submit(_ask, self._pipe, self._number, job, arguments), done
+        request = self._number, job, arguments
+        self._job = self._asker.submit(_ask, self._pipe, self._process.sentinel, *request), done
         self._timer.start()
 
     def _start(self) -> None:

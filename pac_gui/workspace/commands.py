@@ -10,7 +10,7 @@ from pac_model.concepts import CLASSES, concept_class
 from ..figures import FIGURES
 from ..figures.stages import stage_for
 from ..figures.stages.stage import LAYER_NAMES
-from . import authoring, editing, modes, playback, shattering, teaching
+from . import authoring, editing, keyboard, modes, playback, shattering, teaching
 from .state import MODES, Change, Workspace
 from .tools import parts, pens, tool_of
 from .tools.tool import NUDGE, Lens
@@ -35,7 +35,7 @@ class Command:
 
     def keys_in(self, space: Workspace) -> list[str]:
         slides = space.teaching and not space.editing and self.on_slides is not None
-        return ((self.on_slides or "") if slides else self.keys).split()
+        return keyboard.offered(((self.on_slides or "") if slides else self.keys).split())
 
     def allowed(self, space: Workspace) -> bool:
         return space.mode.name in self.modes and (not self.enabled or bool(self.enabled(space)))
@@ -205,13 +205,19 @@ MENUS: dict[str, list[Entry]] = {
         None,
         Always("copy", "Copy the figure", "Ctrl+C"),
         Always("paste", "Paste a table…", "Ctrl+V"),
-        Command("labels", "Title and axis labels…", "F2"),
+        Command("labels", "Title and axis labels…", "F2 Ctrl+Shift+T"),
         None,
         *(_nudge("Move", "Ctrl", arrow) for arrow in _ARROWS),
         *(_nudge("Resize", "Shift", arrow) for arrow in _ARROWS),
         Always("select next", "Select the next", "J", lambda s: s.replace(selected=s.selected + 1)),
         Addable("add piece", "Add a piece", "I", lambda s: tool_of(s).add(s)),
-        Removable("remove", "Remove the selected", "Del Backspace", _remove, on_slides="Del"),
+        Removable(
+            "remove",
+            "Remove the selected",
+            "Del Backspace",
+            _remove,
+            on_slides="Del Shift+Backspace",
+        ),
         Applicable("apply", "Paint, place or flip", "K", _apply),
     ],
     "&Scene": [
@@ -238,7 +244,7 @@ MENUS: dict[str, list[Entry]] = {
         Command(
             "stop learner",
             "Stop your learner, or run it again",
-            "Ctrl+.",
+            "Ctrl+K",
             enabled=lambda s: s.sheet.uses_own,
         ),
         None,
@@ -270,9 +276,19 @@ MENUS: dict[str, list[Entry]] = {
         _sampling("step", "One sample more", "Right", "+ =", lambda s: playback.step(s, 1)),
         _sampling("step back", "One sample fewer", "Left", "-", lambda s: playback.step(s, -1)),
         _sampling(
-            "restart", "Back to no samples", "Home", "Shift+Home", partial(playback.go_to, m=0)
+            "restart",
+            "Back to no samples",
+            "Home Alt+Left",
+            "Shift+Home Alt+Left",
+            partial(playback.go_to, m=0),
         ),
-        _sampling("to bound", "Jump to the bound", "End", "Shift+End", playback.to_bound),
+        _sampling(
+            "to bound",
+            "Jump to the bound",
+            "End Alt+Right",
+            "Shift+End Alt+Right",
+            playback.to_bound,
+        ),
         _sampling("faster", "Faster", "Up", "Alt+Up", _step("speed", playback.SPEEDS, 1)),
         _sampling("slower", "Slower", "Down", "Alt+Down", _step("speed", playback.SPEEDS, -1)),
         None,
@@ -308,14 +324,32 @@ MENUS: dict[str, list[Entry]] = {
         Always("dark", "Dark theme", "Ctrl+D", _next("theme", THEMES), lambda s: s.theme == "dark"),
     ],
     "&Teach": [
-        Always("present", "Present", "F5 Shift+F5", modes.present),
+        Always("present", "Present", "F5 Shift+F5 Ctrl+Shift+P", modes.present),
         "Present on",
         "Lessons",
         None,
-        Always("forward", "Forward", "PgDown", partial(teaching.turn, way=1), on_slides=ONWARD),
-        Always("back", "Back", "PgUp", partial(teaching.turn, way=-1), on_slides=BACKWARD),
-        OnSlides("first", "First slide", change=partial(teaching.to_end, way=-1), on_slides="Home"),
-        OnSlides("last", "Last slide", change=partial(teaching.to_end, way=1), on_slides="End"),
+        Always(
+            "forward",
+            "Forward",
+            "PgDown Ctrl+Shift+Down",
+            partial(teaching.turn, way=1),
+            on_slides=ONWARD,
+        ),
+        Always(
+            "back", "Back", "PgUp Ctrl+Shift+Up", partial(teaching.turn, way=-1), on_slides=BACKWARD
+        ),
+        OnSlides(
+            "first",
+            "First slide",
+            change=partial(teaching.to_end, way=-1),
+            on_slides="Home Ctrl+Shift+Up",
+        ),
+        OnSlides(
+            "last",
+            "Last slide",
+            change=partial(teaching.to_end, way=1),
+            on_slides="End Ctrl+Shift+Down",
+        ),
         Command("overview", "All slides", "O", teaching.toggle_overview, modes=_BROWSING),
         None,
         _marker("pen", "Ctrl+P"),
@@ -344,16 +378,26 @@ MENUS: dict[str, list[Entry]] = {
         Labelled("shattered set", "Show a shattered set", "Y", shattering.show_shattered),
     ],
     "&Lesson": [
-        Command("add slide", "Add as a slide", "Ctrl+M", authoring.add_slide),
+        Command("add slide", "Add as a slide", "Ctrl+M Ctrl+Shift+A", authoring.add_slide),
         Command(
-            "edit", "Edit the lesson", "F4", authoring.toggle, lambda s: s.editing, lambda s: s.book
+            "edit",
+            "Edit the lesson",
+            "F4 Ctrl+Shift+K",
+            authoring.toggle,
+            lambda s: s.editing,
+            lambda s: s.book,
         ),
         Command("new lesson", "New lesson", "Ctrl+N"),
         None,
         InEditor("add click", "Add a click", "Ctrl+Return", authoring.add_click),
         InEditor("duplicate", "Duplicate the slide", "Ctrl+Shift+D", authoring.duplicate),
         InEditor(
-            "delete", "Delete", "Ctrl+Shift+Del", authoring.delete, None, authoring.can_delete
+            "delete",
+            "Delete",
+            "Ctrl+Shift+Del Ctrl+Shift+Backspace",
+            authoring.delete,
+            None,
+            authoring.can_delete,
         ),
         InEditor("slide up", "Move up", "Alt+Up", partial(authoring.shift, way=-1), on_slides=""),
         InEditor(
@@ -361,7 +405,10 @@ MENUS: dict[str, list[Entry]] = {
         ),
         InEditor("own scene", "Use the scene I was exploring", "Ctrl+U", authoring.take_own_scene),
     ],
-    "&Help": [Always("keys", "Keys", "? F1"), Always("about", "About PAC Lab", "Shift+F1")],
+    "&Help": [
+        Always("keys", "Keys", "? F1"),
+        Always("about", "About PAC Lab", "Shift+F1 Ctrl+Shift+I"),
+    ],
 }
 COMMANDS = [entry for menu in MENUS.values() for entry in menu if isinstance(entry, Command)]
 #: A slide's number and Enter, which are in no menu.

@@ -193,5 +193,5 @@ def zoom(space: Workspace, factor: float, around: Point | None = None) -> Worksp
         own = min(max(factor, narrowest / (hi - lo)), (end - start) / (hi - lo))
         ranges.append((at + (lo - at) * own, at + (hi - at) * own))
     new = Box.of(*ranges).moved((0, 0), domain)
-    whole = all(a >= b * 0.999 for a, b in zip(new.size, domain.size, strict=True))
+    whole = all(a >= b * 0.99999 for a, b in zip(new.size, domain.size, strict=True))
     return space.looking(view=None if whole else new)

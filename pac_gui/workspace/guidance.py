@@ -9,6 +9,7 @@ from ..figures.facts import SWEEPS, sweeps_for
 from ..lessons import markdown
 from ..lessons.contents import Contents
 from ..lessons.words import Words
+from . import keyboard
 from .jobs import Needs
 from .state import BORROWED, Guessing, Workspace
 from .tools import tool_of
@@ -82,7 +83,8 @@ def _score(mode: Guessing, run: Run) -> tuple[str, ...]:
     digits = next((d for d in range(3, 12) if text.share(own, d) != text.share(run.error, d)), 0)
     winner = "A tie." if not digits else "You win." if own < run.error else "The learner wins."
     yours, its = (text.share(error, digits or 3) for error in (own, run.error))
-    return f"Your error: {yours}", f"The learner's: {its}", winner, "Ctrl+G plays again."
+    again = f"{keyboard.spelled('Ctrl+G')} plays again."
+    return f"Your error: {yours}", f"The learner's: {its}", winner, again
 
 
 def _free_words(space: Workspace) -> Words:

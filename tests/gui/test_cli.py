@@ -13,7 +13,9 @@ from pac_model import __version__, load, save
 from tests.scenes import REFERENCE, TIMESTAMPS
 
 MAIN = str(Path(__file__).parents[2] / "main.py")
-linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's display and menu")
+linux = pytest.mark.skipif(
+    sys.platform != "linux", reason="run on Linux: it uses that display and menu"
+)
 
 
 def rows(path):

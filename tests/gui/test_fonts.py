@@ -17,7 +17,9 @@ from fontTools.ttLib import TTFont
 from pac_model import InputError
 from pac_model.files.disk import replacing
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="installs a font as Linux does")
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux", reason="run on Linux: it installs a font there"
+)
 LETTER = "\uf5a7"  # a private character, which no installed font has
 
 

@@ -109,7 +109,7 @@ def test_an_endless_loop_or_a_crash_loses_nothing(window, answers, mine, qtbot, 
     before = window.scene.target
     Pointer(window.stage).drag(before.centre, np.add(before.centre, 0.05))
     if "True" in body:
-        press(window, "Ctrl+.")
+        press(window, "Ctrl+K")
     settle(window)
     assert said in window.sidebar.learners.problem.text()
     assert window.scene.target.lo == approx(np.add(before.lo, 0.05), abs=1e-3)

@@ -14,7 +14,9 @@ from pac_model.files.disk import replacing
 from tests.driving import press
 
 TYPED = '# mine\nconcept = "rectangle"\nepsilon = 0.2\n[target]\nx = [0.2, 0.8]\ny = [0.2, 0.8]\n'
-posix = pytest.mark.skipif(os.name != "posix", reason="reads permission bits")
+posix = pytest.mark.skipif(
+    os.name != "posix", reason="run on Linux or macOS: it reads permission bits"
+)
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pypdf
@@ -18,6 +19,7 @@ from pac_gui.figures.theme import Theme
 from pac_gui.lessons import lesson_file, markdown
 from pac_gui.lessons.contents import Contents
 from pac_gui.lessons.lesson import Action, Click, Lesson, Place, Slide
+from pac_gui.lessons.paths import named_file
 from pac_gui.live import slide
 from pac_gui.sources import built_in, catalogue, open_source, read
 from pac_model import InputError, Run, curve, load
@@ -269,3 +271,16 @@ def test_common_tex_is_drawn_as_tex_draws_it():
         (r"\big(a\big)", "(a)"),
     ):
         assert formula(typed, Theme("light")) == formula(same, Theme("light"))
+
+
+@pytest.mark.parametrize("start", ["//", "\\\\", "/\\", "\\/", "\\??\\UNC\\", "smb://"])
+def test_a_lesson_names_no_file_on_another_machine(tmp_path, start):
+    with pytest.raises(InputError, match="nothing is fetched"):
+        named_file(tmp_path, f"{start}server/share/a.png")
+    assert named_file(Path("//server/share/course"), "//Server/share/a.png").name == "a.png"
+
+
+def test_a_scene_on_another_machine_is_refused_before_it_is_looked_for(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.path.isfile", pytest.fail)
+    with pytest.raises(InputError, match="nothing is fetched"):
+        read('format = 1\n[[step]]\nscene = "//server/share/a.toml"', tmp_path)

@@ -37,7 +37,7 @@ from . import small
 
 FORMATS = dict(zip(("PDF", "SVG", "PNG", "TikZ", "GIF", "MP4"), SUFFIXES, strict=True))
 SIZES = {"Column": ("8cm", ""), "Page": ("15cm", ""), "16:9 slide": ("16cm", "9cm")}
-PREVIEW = 520
+PREVIEW = 470  # pixels; the dialog must fit a small laptop at 125%
 
 
 class ExportDialog(QDialog):
@@ -78,7 +78,7 @@ class ExportDialog(QDialog):
         self.title.setCursorPosition(0)
         clear = settings.get("export/clear", False)
         self.clear = check_box("Transparent background", checked=clear)
-        self.sweep = check_box("Start with the strips sweeping in", checked=False)
+        self.sweep = check_box("Strips sweep in first", checked=False)
         self.layers = self._layer_boxes()
         self.preview = text()
         self.preview.setAccessibleName("Preview")
@@ -136,15 +136,16 @@ class ExportDialog(QDialog):
 
     def _lay_out(self) -> None:
         form, grid = QFormLayout(), QGridLayout()
-        for name, combo in self.combos.items():
-            form.addRow(name, combo)
-            if name == "Size":
-                form.addRow("Width × height", row(self.lengths[0], text("×"), self.lengths[1]))
+        for name in ("Figure", "Format", "Size"):
+            form.addRow(name, self.combos[name])
+        form.addRow("Width × height", row(self.lengths[0], text("×"), self.lengths[1]))
+        dots, theme = self.combos["Dots per inch"], self.combos["Theme"]
+        form.addRow("Dots per inch", row(dots, None, text("Theme"), theme))
         form.addRow("Title", self.title)
         for index, box in enumerate(self.layers.values()):
             grid.addWidget(box, index % 7, index // 7)
         grid.setSpacing(1)
-        layers = self.clear, self.sweep, 4, text("Layers", bold=True), grid
+        layers = row(self.clear, self.sweep), 4, text("Layers", bold=True), grid
         side = column(form, *layers, None, self.note, self.progress, self.buttons)
         self.setLayout(row(self.preview, side, spacing=18, margin=16))
 

@@ -65,7 +65,7 @@ def choose_file(parent: QWidget, title: str, kinds: str, start: Path, *, save: b
     return chosen
 
 
-def ask(parent: QWidget, question: str, *answers: str, default: int = 0) -> str:
+def ask(parent: QWidget | None, question: str, *answers: str, default: int = 0) -> str:
     """The last answer is what Esc gives."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "PAC Lab", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)

@@ -69,7 +69,7 @@ class TableDialog(QDialog):
         fields = (item for each in reading for item in (text(each.accessibleName()), each, 10))
         rows = row(*axes, None), row(*fields, None), self.preview, self.report, self.buttons
         self.setLayout(column(*rows, spacing=10, margin=14))
-        self.resize(700, 520)
+        self.resize(700, 500)
         self._show_table()
         part.activated.connect(self.reread)
         self.header.valueChanged.connect(self._show_columns)

@@ -42,7 +42,7 @@ from ...workspace.state import Workspace
 from ..dialogs import small
 from ..session import Session
 from ..style import TEXT_PIXELS
-from ..widgets import NumberField, button, column, menu_button, named, row, text, wide
+from ..widgets import NumberField, button, column, held, menu_button, named, row, text, wide
 
 WIDTH = 340
 ACTIONS = {"": "No action", "play": "Play to m =", "resample": "Resample, times:"}
@@ -178,7 +178,7 @@ class Editor(QFrame):
             margin=10,
         )
         for widget, share in ((self.slides, 4), (self.text, 4), (self.notes, 2)):
-            widget.setMinimumHeight(48)
+            widget.setMinimumHeight(32)
             layout.setStretchFactor(widget, share)
         self.setLayout(layout)
 
@@ -236,7 +236,7 @@ class Editor(QFrame):
         """In a field or the list, no key reaches the scene. Undo is the lesson's."""
         if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
             return False
-        plain = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        plain = held(event)
         keys = QKeySequence(QKeyCombination(plain, Qt.Key(event.key())))
         if event.type() == QEvent.Type.ShortcutOverride:
             event.setAccepted(not any(keys in self._actions[n].shortcuts() for n in IN_FIELDS))

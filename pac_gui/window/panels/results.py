@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor, QPalette, QResizeEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea
 
 from pac_model import Run
 from pac_model.guarantee import gap_bound, guarantee
@@ -20,7 +21,7 @@ from ...workspace import editing, guidance
 from ...workspace.playback import RUN_COUNTS
 from ...workspace.state import Workspace
 from ..session import Session
-from ..widgets import Fold, button, column, holding, menu_button, named, readout, row
+from ..widgets import Fold, button, column, holding, menu_button, named, readout, reveal_folds, row
 from .board import ChartView
 
 
@@ -71,9 +72,12 @@ def _details(facts: Facts) -> str:
     return "\n".join(lines)
 
 
-class Results(QWidget):
+class Results(QScrollArea):
     def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
-        super().__init__()
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._session, self._verdict_colour = session, ""
         self.verdict, self.details = readout(bold=True), readout(2)
         self.verdict.setFont(font(25))
@@ -111,12 +115,14 @@ class Results(QWidget):
         for index, (name, chart) in enumerate(self.charts.items()):
             chart.setMinimumHeight(84)
             layout.setStretch(index, 125 if name == "error" else 100)
-        self.setLayout(layout)
+        self.setWidget(holding(layout))
+        reveal_folds(self)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # Qt lays the panel out again for each new text, unless the label's size is fixed.
         for label in (self.verdict, self.details, self.share, self.needed):
-            label.setFixedWidth(self.width() - 16)
+            label.setFixedWidth(self.viewport().width() - 16)
+        super().resizeEvent(event)
 
     def follow(self, space: Workspace, facts: Facts) -> None:
         run = facts.run

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QScrollArea, QToolButton, QWidget
 
@@ -18,7 +18,7 @@ from ...live.thumbnail import THUMBNAIL, thumbnail
 from ...workspace import editing
 from ...workspace.state import Workspace
 from ..session import Session
-from ..widgets import Fold, NumberField, button, column, holding, row, text, wide
+from ..widgets import Fold, NumberField, button, column, holding, reveal_folds, row, text, wide
 from .chance import ChanceControl
 from .learners import Learners
 
@@ -51,10 +51,7 @@ class Sidebar(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWidget(self._body())
-        actions["assumptions"].toggled.connect(lambda: QTimer.singleShot(30, self, self._show_foot))
-
-    def _show_foot(self) -> None:
-        self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+        reveal_folds(self)
 
     def _body(self) -> QWidget:
         actions, grid, target = self._actions, QGridLayout(), QGridLayout()

@@ -1,10 +1,20 @@
-"""The stage as a widget: the pointer goes to the current tool, and the wheel zooms."""
+"""The stage as a widget: the pointer goes to the current tool, and the wheel or a pinch zooms."""
 
+import time
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QToolTip
 
 from pac_model.arrays import Point
@@ -24,6 +34,7 @@ from ...workspace.tools.tool import Lens, Tool
 from ..session import Session
 
 LEAST_REACH = 12  # pixels
+SWIPE_PAUSE = 0.5  # seconds of rest that end a swipe, where the system does not mark its start
 CURSORS = {
     "": Qt.CursorShape.ArrowCursor,
     "move": Qt.CursorShape.SizeAllCursor,
@@ -40,6 +51,7 @@ class StageView(FigureView):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._over_target, self._ringed = session, False, False
+        self._swipe, self._turned_at, self._exact_weight = object(), 0.0, 0.0
         self.setAccessibleName("Stage")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -128,14 +140,37 @@ class StageView(FigureView):
         session.apply(lambda space: editing.zoom(space, factor, around))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        session, notches = self._session, event.angleDelta().y() / 120
-        if session.workspace.hold or not self.frame or not notches:
-            return
-        if session.workspace.tool == "shape":
-            session.taking(parts.scale_weight)(1.2**notches)
-        else:
-            point = self.data_at(event.position())
-            session.apply(lambda space: editing.zoom(space, 0.8**notches, point))
+        space, notches = self._session.workspace, event.angleDelta().y() / 120
+        rested = time.monotonic() - self._turned_at > SWIPE_PAUSE
+        phase, phases = event.phase(), Qt.ScrollPhase
+        if phase == phases.ScrollBegin or (phase == phases.NoScrollPhase and rested):
+            self._swipe = object()
+        if notches and space.tool != "shape":
+            self._zoom(0.8**notches, event.position())
+        elif notches and not space.hold:
+            self._weigh(1.2**notches)
+        self._turned_at = time.monotonic()
+
+    def _weigh(self, factor: float) -> None:
+        """A trackpad's steps are smaller than the rounding, so they add up here."""
+        weight = parts.selected(self._session.workspace)[1].weight
+        if not weight or weight != parts.tidy_weight(self._exact_weight):
+            self._exact_weight = weight or 0.1
+        self._exact_weight *= factor
+        tidy = parts.tidy_weight(self._exact_weight)
+        self._session.apply(lambda space: parts.set_weight(space, tidy, self._swipe))
+
+    def _zoom(self, factor: float, around: QPointF) -> None:
+        if self.frame and not self._session.workspace.hold:
+            point = self.data_at(around)
+            self._session.apply(lambda space: editing.zoom(space, factor, point))
+
+    def event(self, event: QEvent) -> bool:
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+            self._zoom(1 / max(1 + event.value(), 0.1), event.position())
+            return True
+        return bool(super().event(event))
 
     def leaveEvent(self, event: QEvent) -> None:
         space = self._session.workspace

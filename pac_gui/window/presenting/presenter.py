@@ -12,6 +12,7 @@ from ...workspace.state import Workspace
 from ..panels.board import Board, Framed
 from ..session import Session
 from ..widgets import Banner, button, column, named, row, text
+from .clicker import BlankKey
 from .overview import Overview
 from .preview import Preview
 
@@ -45,6 +46,7 @@ class Presenter(QWidget):
         self.setObjectName("presenter")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.addActions(list(actions.values()))
+        BlankKey(self, actions["blank"])
         self.board, self.preview = Board(session), Preview(session.workspace)
         self.preview.setAccessibleName("Next click")
         self._frames = Framed(self.board, aspect), Framed(self.preview, aspect)

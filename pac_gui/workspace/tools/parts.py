@@ -49,13 +49,17 @@ def add(space: Workspace, kind: str) -> Workspace:
     return _put(space, count, replace(part, weight=weight))
 
 
-def set_weight(space: Workspace, weight: float) -> Workspace:
+def set_weight(space: Workspace, weight: float, gesture: object = None) -> Workspace:
     index, part = selected(space)
-    return _put(space, index, replace(part, weight=weight))
+    return _put(space, index, replace(part, weight=weight), gesture)
+
+
+def tidy_weight(weight: float) -> float:
+    return float(f"{weight:.3g}")
 
 
 def scale_weight(space: Workspace, factor: float) -> Workspace:
-    return set_weight(space, float(f"{(selected(space)[1].weight or 0.1) * factor:.3g}"))
+    return set_weight(space, tidy_weight((selected(space)[1].weight or 0.1) * factor))
 
 
 def tilt(space: Workspace, step: float) -> Workspace:
