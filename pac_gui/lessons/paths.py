@@ -11,6 +11,6 @@ _REMOTE = re.compile(r"data:|.*://|[/\\]([/\\]|\?\?)", re.DOTALL)
 def named_file(folder: Path, name: str) -> Path:
     """Merely looking at a network share gives its server the reader's Windows login."""
     share = PureWindowsPath(name).drive.lower()
-    if _REMOTE.match(name) and not (share and share == PureWindowsPath(folder).drive.lower()):
+    if _REMOTE.match(name) and not (share and share == PureWindowsPath(str(folder)).drive.lower()):
         raise InputError(f"{name[:60]}: this must be a file of your own; nothing is fetched")
     return folder / name

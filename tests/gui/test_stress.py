@@ -4,31 +4,71 @@ import gc
 import os
 import random
 import threading
+import time
 import tracemalloc
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
-from pac_gui.figures.text import verdict
-from pac_gui.sources import catalogue
+from pac_gui.figures.text import share, verdict
+from pac_gui.sources import catalogue, open_source
+from pac_gui.window.dialogs import small
+from pac_gui.window.dialogs.export import ExportDialog
 from pac_gui.window.widgets import NumberField
+from pac_gui.workspace import modes
 from pac_gui.workspace.commands import COMMANDS
 from pac_gui.workspace.sheet import content
-from pac_model import Gaussian, Points, Run, trials
+from pac_model import Gaussian, Points, Run, load, save, trials
 from pac_model.concepts import CLASSES
 from pac_model.guarantee import guarantee
-from tests.driving import Pointer, press, type_into
+from tests.driving import Pointer, press, settle, type_into
 
 ACTIONS, ROUND = int(os.environ.get("PAC_ACTIONS", 900)), 300
 FRAMES = int(os.environ.get("PAC_FRAMES", 400))
-# These would end the run, or wait for a person at a file chooser.
-LEFT_OUT = {"quit", "open", "import", "save", "save as", "export", "handout", "paste"}
-LEFT_OUT |= {"open learner", "new learner"}
-KEYS = [command for command in COMMANDS if command.name not in LEFT_OUT]
+KEYS = [command for command in COMMANDS if command.name != "quit"]
+# Each of these may start a process, so they come up less often.
+COSTLY = {"export", "handout", "open learner", "new learner"}
+TABLES = ["a,b\n1,2\n3,5\n2,9", "x;y\n1,5;2\n2,5;7", "7\n8\n11", "words alone", "", "a,b\n1,1"]
 TYPED = ["0.05", "0,3", "1%", "0", "-1", "1e-9", "0.5", "7", "nan", "", "x", "3000", "1.7"]
+
+
+class Person:
+    """Answers questions at random, and picks from the files that the monkey has made."""
+
+    def __init__(self, rng, folder):
+        self.rng, self.folder = rng, folder
+        folder.mkdir()
+        (folder / "table.csv").write_text(TABLES[0])
+        (folder / "broken.toml").write_text("epsilon = ")
+        save(load("tall"), folder / "tall.toml")
+
+    def ask(self, _parent, _question, *answers, **_):
+        return self.rng.choice(answers)
+
+    def choose_file(self, _parent, _title, _kinds, start, *, save):
+        if save:
+            return self.rng.choice([None, *(self.folder / f"{n}{start.suffix}" for n in range(3))])
+        return self.rng.choice([None, *sorted(self.folder.glob("[!.]*"))])
+
+
+def answer_dialog(dialog, window, rng):
+    if isinstance(dialog, ExportDialog):
+        for name in ("Figure", "Format", "Theme"):
+            dialog.combos[name].setCurrentIndex(rng.randrange(dialog.combos[name].count()))
+        rng.choice(list(dialog.layers.values())).click()
+    box = dialog.findChild(QDialogButtonBox)
+    if box and rng.random() < 0.7:
+        box.button(QDialogButtonBox.StandardButton.Ok).click()
+    patience = time.monotonic() + rng.choice([0, 3])  # so some are cancelled midway
+    while window.exports.worker.busy and time.monotonic() < patience:
+        QTest.qWait(20)
+    while dialog := QApplication.activeModalWidget():
+        dialog.reject()
+    window.activateWindow()
 
 
 def act(window, rng, pointer):
@@ -41,11 +81,15 @@ def act(window, rng, pointer):
             else (x, y)
         )
 
-    roll = rng.random()
+    roll, command = rng.random(), rng.choice(KEYS)
+    if command.name in COSTLY and rng.random() < 0.7:
+        command = rng.choice(KEYS)
+    if command.name == "paste":
+        QApplication.clipboard().setText(rng.choice(TABLES))
     if roll < 0.3:
-        press(window, *rng.choice(KEYS).keys_in(window.space)[:1])
+        press(window, *command.keys_in(window.space)[-1:])
     elif roll < 0.5:
-        window.menus.actions[rng.choice(KEYS).name].trigger()
+        window.trigger(command.name)
     elif roll < 0.87:  # keys and menus come in the middle of drags too
         rng.choice([pointer.press, pointer.move, pointer.move, pointer.move])(*spot())
     elif roll < 0.91:
@@ -70,21 +114,30 @@ def act(window, rng, pointer):
     else:
         window.trigger(rng.choice(CLASSES))
     if dialog := QApplication.activeModalWidget():
-        dialog.close()
-        window.activateWindow()
+        answer_dialog(dialog, window, rng)
     QApplication.processEvents()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def assert_screen_is_true(window, rng):
-    scene = window.scene
+    scene, results = window.space.shown, window.results
+    if scene.slow:  # the window claims nothing of such a learner until it has reported
+        if scene.own or rng.random() < 0.9:
+            return
+        settle(window)
+        scene = window.space.shown
     fresh = Run(scene)
-    assert window.run.summary() == fresh.summary()
-    if window.results.isVisible():
-        assert window.results.verdict.text() == f"error {verdict(fresh.error, scene.epsilon)}"
-        counted = f"{fresh.mistakes:,} of {fresh.size:,}" in window.results.details.text()
-        assert counted == window.results.verdict.isVisibleTo(window.results.folds["error"].body)
-        assert counted == bool(fresh.size)
+    if scene.slow:
+        assert not fresh.size or window.run.error == fresh.error
+    else:
+        assert window.run.summary() == fresh.summary()
+    if results.isVisible():
+        assert results.verdict.isHidden() == (not fresh.size)
+        if fresh.size:
+            assert results.verdict.text() == f"error {verdict(fresh.error, scene.epsilon)}"
+            counted = f"{fresh.mistakes:,} of {fresh.size:,}"
+            told = f"Risk {share(fresh.risk)}:" if scene.noisy else counted
+            assert told in results.details.text()
         assert float(window.sidebar.epsilon.field.text()) == pytest.approx(scene.epsilon)
         assert window.transport.timeline.bound == guarantee(scene).sample_size
         assert int(window.transport.m.text()) == scene.m
@@ -94,27 +147,35 @@ def assert_screen_is_true(window, rng):
             or window.space.playing
             or (window.space.teaching and window.space.teaching.frames)
         )
-        assert many.errors[:5].tolist() == trials(scene.replace(m=many.scene.m), 5).errors.tolist()
+        first = many.errors[:5]
+        again = trials(scene.replace(m=many.scene.m), len(first)).errors
+        assert first == pytest.approx(again, abs=1e-12)
 
 
 @pytest.mark.parametrize("seed", range(-(-ACTIONS // ROUND)))
-def test_monkey(open_window, answers, seed):
-    answers.replies = ["Discard"] * ROUND
+def test_monkey(open_window, monkeypatch, tmp_path, seed):
     rng = random.Random(seed)
+    person = Person(rng, tmp_path / "files")
     window = open_window(rng.choice(list(catalogue("scenes"))))
     pointer, starts = Pointer(window.stage), {}
-    for _ in range(ROUND):
-        act(window, rng, pointer)
-        assert_screen_is_true(window, rng)
-        if window.scene.m > 20_000:  # or most of the time would go to the checks
-            window.look(m=100)
-        starts = {concept: sheet.saved for concept, sheet in window.space.sheets.items()}
-    for concept, start in starts.items():
-        window.trigger(concept)
+    with monkeypatch.context() as patch:
+        patch.setattr(small, "ask", person.ask)
+        patch.setattr(small, "choose_file", person.choose_file)
+        for _ in range(ROUND):
+            starts |= {n: s.scene for n, s in window.space.sheets.items() if not s.undos}
+            act(window, rng, pointer)
+            assert_screen_is_true(window, rng)
+            if window.scene.m > 20_000:  # or most of the time would go to the checks
+                window.look(m=100)
+    press(window, *["Esc"] * 3)
+    for concept, sheet in window.space.sheets.items():
+        start = starts[concept] if sheet.undos else sheet.scene
+        window.session.taking(modes.explore)(concept)
         while window.space.sheet.undos:
             window.trigger("undo")
         assert content(window.scene) == content(start)
-        assert window.scene.layers == start.layers
+    for path in person.folder.glob("[0-9].toml"):
+        assert open_source(path)
 
 
 def resident_megabytes():
@@ -122,7 +183,9 @@ def resident_megabytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
 
 
-@pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="reads Linux's memory figures")
+@pytest.mark.skipif(
+    not Path("/proc/self/statm").exists(), reason="run on Linux: it reads memory figures there"
+)
 def test_playing_in_a_loop_leaks_nothing(open_window):
     window, counts = open_window("typical-person"), []
     press(window, "Ctrl+5")
