@@ -1,5 +1,6 @@
 """PAC Lab's icon, and its entry in the desktop's menu."""
 
+import os
 import plistlib
 import shlex
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from pac_model.files.disk import about
 
+PURPOSE = "See PAC learning at work"
 SOURCE = Path(__file__).parent.parent  # from here, `-m pac_gui` works in a bare checkout too
 
 
@@ -17,27 +19,40 @@ def icon_file(name: str) -> Path:
 
 def add_to_menu() -> str:
     """Returns the folder that holds the new entry."""
+    add = {"win32": _add_link, "darwin": _add_application}.get(sys.platform, _add_entry)
     with about("the desktop's menu"):
-        return _add_application() if sys.platform == "darwin" else _add_shortcut()
+        return add()
 
 
-def _add_shortcut() -> str:
+def _add_entry() -> str:
     from pyshortcuts import make_shortcut
 
-    windows = sys.platform == "win32"
-    # python.exe would open a console. On Linux, pyshortcuts does not quote the path.
-    python = Path(sys.executable).with_name("pythonw.exe") if windows else f'"{sys.executable}"'
     made = make_shortcut(
         "-m pac_gui",
-        executable=str(python),
+        executable=f'"{sys.executable}"',  # pyshortcuts would not quote the path
         name="PAC Lab",
-        description="See PAC learning at work",
-        icon=str(icon_file("pac-lab.ico" if windows else "pac-lab.svg")),
+        description=PURPOSE,
+        icon=str(icon_file("pac-lab.svg")),
         working_dir=str(SOURCE),
         terminal=False,
         desktop=False,
     )
     return str(made.startmenu_dir)
+
+
+def _add_link() -> str:
+    """Not by pyshortcuts, which under Anaconda starts a batch file, and so a console."""
+    from win32com.client import Dispatch
+
+    shell = Dispatch("WScript.Shell")
+    folder = Path(os.environ["APPDATA"], "Microsoft", "Windows", "Start Menu", "Programs")
+    folder.mkdir(parents=True, exist_ok=True)
+    link = shell.CreateShortcut(str(folder / "PAC_Lab.lnk"))
+    link.TargetPath = str(Path(sys.executable).with_name("pythonw.exe"))
+    link.Arguments, link.WorkingDirectory, link.Description = "-m pac_gui", str(SOURCE), PURPOSE
+    link.IconLocation = f"{icon_file('pac-lab.ico')},0"
+    link.Save()
+    return str(folder)
 
 
 def _add_application() -> str:

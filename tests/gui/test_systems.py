@@ -46,20 +46,13 @@ def test_a_launch_with_no_terminal_shows_its_complaint(qapp, answers, tmp_path, 
     assert "bad.toml" in answers.asked[0]
 
 
-def test_the_shortcut_on_windows_opens_no_console(monkeypatch):
-    pyshortcuts = pytest.importorskip(
-        "pyshortcuts", reason="run on Windows or Linux: it needs pyshortcuts"
-    )
-    asked = {}
-
-    def make(_, **options):
-        asked.update(options)
-        return pyshortcuts.Shortcut(*[""] * len(pyshortcuts.Shortcut._fields))
-
-    monkeypatch.setattr(pyshortcuts, "make_shortcut", make)
-    monkeypatch.setattr(sys, "platform", "win32")
-    shortcut.add_to_menu()
-    assert asked["executable"].endswith("pythonw.exe") and asked["icon"].endswith(".ico")
+@pytest.mark.skipif(sys.platform != "win32", reason="run on Windows: it makes a link there")
+def test_the_shortcut_on_windows_opens_no_console(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("APPDATA", str(tmp_path / "with spaces"))
+    assert "Start Menu" in cli("shortcut")
+    (link,) = tmp_path.rglob("*.lnk")
+    assert b"pythonw.exe" in link.read_bytes()
+    assert "-m pac_gui".encode("utf-16-le") in link.read_bytes()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="run on Linux or macOS: it starts a shell script")

@@ -131,6 +131,7 @@ class Board(QWidget):
 
     def take_keys(self) -> None:
         """Keep the focus here, where letters are commands, rather than let it fall into a field."""
+        self.stage.clearFocus()  # or it keeps its ring, if Qt passed the focus on as if by Tab
         (self if self.stage.isHidden() else self.stage).setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

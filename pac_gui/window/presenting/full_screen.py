@@ -15,8 +15,11 @@ LEAVING_SECONDS = 2.0  # macOS reports that full screen is left only after its a
 
 
 def fill(window: QWidget, screen: QScreen) -> None:
-    window.setScreen(screen)
-    window.setGeometry(screen.geometry())
+    # It is moved only if it must be, since Wayland keeps a new size after full screen too.
+    if window.screen() is not screen or window.isHidden():
+        window.setScreen(screen)
+        size = window.size().boundedTo(screen.size())
+        window.setGeometry(QRect(screen.geometry().topLeft(), size))
     window.showFullScreen()
 
 
