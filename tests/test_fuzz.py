@@ -15,7 +15,7 @@ from pac_gui.figures.labels import place_labels
 from pac_gui.lessons import typeset
 from pac_gui.lessons.words import Words
 from pac_gui.sources import open_source
-from pac_model import InputError, Run, Scene, dumps, loads
+from pac_model import InputError, Run, Scene, dumps, load, loads
 from pac_model.files.scene_file import built_in
 from pac_model.tables import read_table, scene_of_rows
 from tests.model.test_format_1 import FILE
@@ -91,7 +91,18 @@ def texts(folder):
     return [file.read_text(encoding="utf-8") for file in built_in(folder).values()]
 
 
-@given(damaged([FILE.read_text(encoding="utf-8")] * 10 + texts("scenes")))
+MISFITS = [
+    dumps(load(concept).replace(hypotheses=other, learner=learner, m=12, noise_positive=0.1))
+    for concept, other, learner in (
+        ("disc", "rectangle", "erm"),
+        ("convex", "halfplane", "erm"),
+        ("rectangle", "disc", ""),
+        ("threshold", "intervals", "erm"),
+    )
+]
+
+
+@given(damaged([FILE.read_text(encoding="utf-8")] * 10 + texts("scenes") + MISFITS * 2))
 def test_scenes(text):
     scene = None
     with clear_error_or_none():
@@ -123,6 +134,18 @@ MARKUP = [
     r"\frac",
     "<b>",
     "é字",
+    *(
+        "<img src='a'>",
+        "![](//a/b)",
+        "\\(",
+        "\\[",
+        "\\begin{align}",
+        "\\\\",
+        "^",
+        "|",
+        "\0",
+        "\u202e",
+    ),
 ]
 
 

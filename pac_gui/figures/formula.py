@@ -66,6 +66,8 @@ def check(tex: str, *, inline: bool = False) -> None:
 
 
 def _respelled(tex: str) -> str:
+    # A word processor turns a minus into a dash.
+    tex = re.sub(r"(\\text\w*\{[^{}]*\})|–", lambda found: found[1] or "-", tex)
     for pattern, spelling in _RESPELLINGS:
         tex = re.sub(pattern, spelling, tex)
     return tex

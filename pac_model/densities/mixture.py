@@ -16,7 +16,7 @@ from .part import Ladder, Part, Placer, cumulate, merged
 class Mixture:
     def __init__(self, parts: tuple[Part, ...], domain: Box) -> None:
         check_count("the number of parts", len(parts), least=1, most=MAX_PARTS)
-        self._workings = [part.workings() for part in parts]
+        self._workings = [part.workings() for part in parts]  # held, so that they last
         for number, part in enumerate(parts, 1):
             try:
                 if not 0 <= part.weight <= MAX_COORDINATE:

@@ -269,6 +269,7 @@ def test_common_tex_is_drawn_as_tex_draws_it():
         (r"\mathbb R", r"\mathbb{R}"),
         (r"a \not= b", r"a \neq b"),
         (r"\big(a\big)", "(a)"),
+        ("1 – x", "1 - x"),
     ):
         assert formula(typed, Theme("light")) == formula(same, Theme("light"))
 
