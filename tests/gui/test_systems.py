@@ -99,7 +99,7 @@ def test_all_fits_1366_by_768_at_125_percent(open_window, keys):
     assert window.centralWidget().minimumSizeHint().height() <= window.centralWidget().height()
 
 
-@pytest.mark.parametrize("size", [(64, 48), (2835, 2900)])
+@pytest.mark.parametrize("size", [(64, 48), (2835, 2900), (3840, 2160)])
 def test_an_mp4_names_its_colours_and_keeps_to_level_5_1(tmp_path, size):
     blue = np.array([0, 82, 158, 255], np.uint8)
     encode.mp4(iter([(np.tile(blue, (*size[::-1], 1)), 80)]), 80, tmp_path / "a.mp4")
