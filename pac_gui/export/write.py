@@ -158,6 +158,6 @@ def export_lesson(lesson: Lesson, path: Path, options: Options, progress: Progre
             else [click.outcome]
         )
     )
-    made = f"one page for each of {plural(len(places), 'click' if options.clicks else 'step')}"
+    made = f"one page for each of {plural(len(places), 'click' if options.clicks else 'slide')}"
     made = made if suffix == ".pdf" else plural(len(slides), "slide")
     return f"Wrote {path}, with {made}. {rows_note(scenes)}".strip()

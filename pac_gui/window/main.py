@@ -183,7 +183,7 @@ class MainWindow(QMainWindow):
         if space.moves != self._moves:
             self._moves = space.moves
             self.settings.put("motion", space.moves)
-        self.places.follow(space.book)
+        self.places.follow(space.book, editing=space.editing)
         self._show_chrome(space)
         self.menus.follow(space)
         self.clock.follow(space)

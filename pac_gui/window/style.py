@@ -60,9 +60,12 @@ QCheckBox::indicator {
     width: 12px; height: 12px; border: 1px solid @axis; border-radius: 3px; background: @control;
 }
 QCheckBox::indicator:checked { image: url("ICONS/tick.svg"); background: @learned_fill; }
+QComboBox { combobox-popup: 0; qproperty-maxVisibleItems: 20; }
 QComboBox::drop-down { border: none; width: 20px; }
 QComboBox::down-arrow { image: url("ICONS/arrow.svg"); width: 10px; height: 10px; }
-QComboBox QAbstractItemView { background: @control; selection-background-color: @learned; }
+QComboBox QAbstractItemView {
+    background: @control; selection-background-color: @learned; selection-color: @paper;
+}
 QSlider { border: 2px solid transparent; }
 QSlider::groove { height: 4px; background: @rule; border-radius: 2px; }
 QSlider::sub-page { background: @learned; border-radius: 2px; }

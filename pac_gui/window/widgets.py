@@ -309,7 +309,7 @@ class Banner(QFrame):
         self.message.setText(words)
         self.message.setFont(font(size))
         window, needed = self.window(), self.message.fontMetrics().horizontalAdvance(words) + 90
-        width = min(needed, window.width() * 2 // 3)
+        width = min(needed, window.width() * 9 // 20)  # clear of the side panels
         self.resize(width, self.heightForWidth(width))
         self.move((window.width() - width) // 2, window.height() // 8)
         self.show()

@@ -194,7 +194,7 @@ MENUS: dict[str, list[Entry]] = {
         None,
         Command("save", "Save", "Ctrl+S"),
         Command("save as", "Save as…", "Ctrl+Shift+S"),
-        Command("export", "Export…", "Ctrl+E"),
+        Command("export", "Export the figure…", "Ctrl+E"),
         InLesson("handout", "Export the lesson…", "Ctrl+Shift+E"),
         None,
         Anywhere("quit", "Quit", "Ctrl+Q"),

@@ -188,3 +188,14 @@ def test_the_editor_warns_of_a_slide_that_will_disappoint(window, editor):
     window.look(m=400)
     choose(editor.action, "failed_run")
     assert "No run fails" in editor.problem.text()
+
+
+def test_a_lesson_that_was_only_written_opens_at_its_start(window, answers, tmp_path):
+    press(window, "Ctrl+M")
+    window.trigger("duplicate")
+    answers.replies.append(tmp_path / "new.toml")
+    window.trigger("save")
+    window.trigger("edit")
+    assert window.space.book.place == (1, 0)
+    window.files.open(tmp_path / "new.toml")
+    assert window.space.book.place == (0, 0)

@@ -260,3 +260,14 @@ def test_coordinates_suit_a_domain_far_from_zero(open_window):
     assert window.stage.frame.x_ticks[1][1] == "1,700,001,000"
     press(window, "Z", "Z", "Z")
     assert window.scene.view.size == pytest.approx((375, 0.125))
+
+
+def test_the_chosen_row_of_a_drop_down_can_be_read(window):
+    combo = window.sidebar.learners.choice
+    combo.showPopup()
+    row = combo.view().visualRect(combo.view().currentIndex())
+    behind = (
+        combo.view().viewport().grab(row).toImage().pixelColor(row.width() - 9, row.height() // 2)
+    )
+    combo.hidePopup()
+    assert behind == window.palette().highlight().color()

@@ -37,7 +37,8 @@ from . import small
 
 FORMATS = dict(zip(("PDF", "SVG", "PNG", "TikZ", "GIF", "MP4"), SUFFIXES, strict=True))
 SIZES = {"Column": ("8cm", ""), "Page": ("15cm", ""), "16:9 slide": ("16cm", "9cm")}
-PREVIEW = 470  # pixels; the dialog must fit a small laptop at 125%
+SIZES |= {"Beamer frame": ("14cm", "7cm")}
+PREVIEW = 430  # pixels; the dialog must fit a small laptop at 125%
 
 
 class ExportDialog(QDialog):
@@ -146,8 +147,11 @@ class ExportDialog(QDialog):
             grid.addWidget(box, index % 7, index // 7)
         grid.setSpacing(1)
         layers = row(self.clear, self.sweep), 4, text("Layers", bold=True), grid
-        side = column(form, *layers, None, self.note, self.progress, self.buttons)
-        self.setLayout(row(self.preview, side, spacing=18, margin=16))
+        above = row(self.preview, column(form, *layers, None), spacing=18)
+        below = row(self.note, self.progress, self.buttons, spacing=18)
+        below.setStretch(0, 1)
+        self.note.setMinimumHeight(48)
+        self.setLayout(column(above, below, margin=16))
 
     def _use_size(self, name: str) -> None:
         for field, value in zip(self.lengths, SIZES.get(name, ()), strict=False):

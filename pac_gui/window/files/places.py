@@ -35,12 +35,13 @@ class Places(QObject):
                 return replace(book, place=book.lesson.nearest(Place(slide, click)))
         return book
 
-    def follow(self, book: Book | None) -> None:
+    def follow(self, book: Book | None, *, editing: bool) -> None:
         # A copy of a built-in lesson must not move the place in the built-in.
         if book and (book.path or not book.authored) and self._last != (_key(book), book.place):
             self._last = _key(book), book.place
-            self._unwritten[_key(book)] = list(book.place)
-            self._timer.start()
+            if not editing:  # or a lesson that has just been written would open at its end
+                self._unwritten[_key(book)] = list(book.place)
+                self._timer.start()
 
     def write(self) -> None:
         if self._unwritten:

@@ -25,8 +25,14 @@ class TopBar(QFrame):
             button(actions["add slide"], "+ Slide"),
             button(actions["edit"], "Edit lesson"),
         )
-        outputs = *self._lesson, button(actions["export"], "Export…"), button(actions["present"])
-        layout = row(self.picker, 18, *menus, 18, *views, None, *outputs)
+        both = QMenu(self)
+        both.addActions([actions["handout"], actions["export"]])
+        self._export, self._exports = (
+            button(actions["export"], "Export…"),
+            menu_button("Export", both),
+        )
+        outputs = *self._lesson, self._export, self._exports, button(actions["present"])
+        layout = row(self.picker, 10, *menus, 10, *views, None, *outputs, spacing=4)
         layout.setContentsMargins(12, 4, 12, 8)
         self.setLayout(layout)
 
@@ -34,6 +40,8 @@ class TopBar(QFrame):
         self.picker.follow(space)
         for each in self._lesson:
             each.setVisible(bool(space.book))
+        self._export.setVisible(not space.teaching)
+        self._exports.setVisible(bool(space.teaching))
 
 
 class ToolBar(QWidget):
@@ -87,7 +95,7 @@ class QuickBar(QFrame):
         self.delta = ChanceControl(session, "delta", "Failure chance δ")
         self.density = named(QComboBox(placeholderText="Density"), "Density")
         self.density.textActivated.connect(session.taking(editing.choose_density))
-        turns = button(actions["back"], "◂"), button(actions["forward"], "▸"), 8
+        turns = button(actions["back"], "◂ Back"), button(actions["forward"], "Next ▸"), 8
         epsilon = text("ε"), self.epsilon.field, self.epsilon.slider
         delta = text("δ"), self.delta.field, self.delta.slider
         others = self.density, button(actions["new run"]), button(actions["leave"])

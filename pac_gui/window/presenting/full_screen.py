@@ -110,6 +110,7 @@ class FullScreen(QObject):
     def _screen_removed(self, screen: QScreen) -> None:
         if screen is self.screen:
             self._session.apply(modes.stop_presenting)
+            self._session.told.emit("The display was unplugged. Present goes on from here.")
 
     def _watch_pointer(self) -> None:
         """The controls come up when the pointer is moved to the foot of the screen."""

@@ -17,8 +17,9 @@ from .overview import Overview
 from .preview import Preview
 
 PREVIEW_DELAY_MS = 80  # the hall's first frame comes first
-BUTTONS = {"back": "◂ Back", "forward": "Next ▸", "overview": "Overview", "pen": "Pen"}
-BUTTONS |= {"spotlight": "Spotlight", "erase ink": "Erase", "blank": "Blank", "leave": "Leave"}
+#: The words are the action's, in every window, so those that other bars have set are left empty.
+BUTTONS = {"back": "", "forward": "", "overview": "Overview", "pen": "Pen"}
+BUTTONS |= {"spotlight": "Spotlight", "erase ink": "Erase", "blank": "Blank", "leave": ""}
 
 
 class Stopwatch:
