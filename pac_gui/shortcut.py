@@ -1,20 +1,17 @@
-"""PAC Lab's icon, and its entry in the desktop's menu."""
+"""PAC Lab's entry in the desktop's menu."""
 
 import os
 import plistlib
 import shlex
 import sys
-from importlib import resources
 from pathlib import Path
 
 from pac_model.files.disk import about
 
+from .icons import icon_file
+
 PURPOSE = "See PAC learning at work"
 SOURCE = Path(__file__).parent.parent  # from here, `-m pac_gui` works in a bare checkout too
-
-
-def icon_file(name: str) -> Path:
-    return Path(str(resources.files("pac_model.resources.icons") / name))
 
 
 def add_to_menu() -> str:

@@ -20,10 +20,10 @@ from pac_model.files.learner_file import LearnerFile
 from pac_model.scene import Scene
 
 from ..figures.theme import Theme
+from ..icons import icon_file
 from ..lessons import pictures
 from ..lessons.lesson import Lesson
 from ..live.lettering import font
-from ..shortcut import icon_file
 from ..workspace import authoring, guidance, own_learner
 from ..workspace.book import Book
 from ..workspace.modes import document_of, first_workspace

@@ -5,7 +5,7 @@ import re
 from PySide6.QtGui import QColor, QPalette
 
 from ..figures.theme import Theme
-from ..shortcut import icon_file
+from ..icons import icon_file
 
 TEXT_PIXELS = 13
 

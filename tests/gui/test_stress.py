@@ -18,6 +18,7 @@ from pac_gui.figures.text import share, verdict
 from pac_gui.sources import catalogue, open_source
 from pac_gui.window.dialogs import small
 from pac_gui.window.dialogs.export import ExportDialog
+from pac_gui.window.files import scenes
 from pac_gui.window.widgets import NumberField
 from pac_gui.workspace import modes
 from pac_gui.workspace.commands import COMMANDS
@@ -109,7 +110,9 @@ def act(window, rng, pointer):
             type_into(rng.choice(fields), rng.choice(TYPED))
     elif roll < 0.98:
         window.resize(rng.randrange(1024, 1500), rng.randrange(700, 1000))
-    elif roll < 0.983:
+    elif roll < 0.987:
+        window.files.follow()
+    elif roll < 0.99:
         window.files.open_built_in(rng.choice(list(catalogue("lessons"))))
     else:
         window.trigger(rng.choice(CLASSES))
@@ -154,6 +157,7 @@ def assert_screen_is_true(window, rng):
 
 @pytest.mark.parametrize("seed", range(-(-ACTIONS // ROUND)))
 def test_monkey(open_window, monkeypatch, tmp_path, seed):
+    monkeypatch.setattr(scenes, "POLL_MS", 10**8)  # following files is an action of its own here
     rng = random.Random(seed)
     person = Person(rng, tmp_path / "files")
     window = open_window(rng.choice(list(catalogue("scenes"))))
