@@ -156,16 +156,13 @@ def effort(scene: Scene) -> float:
 
 def errors_in_steps(scene: Scene, found: Hypotheses) -> Steps[Floats]:
     """No step takes more than about 20 ms."""
-    step, count = (
-        max(int(20_000 / effort(scene)), 1),
-        found.shape[2] if isinstance(found, np.ndarray) else len(found),
-    )
+    step, pieces = max(int(20_000 / effort(scene)), 1), []
+    count = found.shape[2] if isinstance(found, np.ndarray) else len(found)
     if count <= step:
         return errors(scene, found)
-    shapes, pieces = found if isinstance(found, np.ndarray) else list(found), []
     for some in (slice(start, start + step) for start in range(0, count, step)):
         pieces.append(
-            errors(scene, shapes[:, :, some] if isinstance(shapes, np.ndarray) else shapes[some])
+            errors(scene, found[:, :, some] if isinstance(found, np.ndarray) else found[some])
         )
         yield
     return np.concatenate(pieces)

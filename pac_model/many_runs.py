@@ -21,7 +21,6 @@ from .sampling import sample
 from .sampling.batch import BLOCK, Batch, Sieve
 from .scene import Scene
 from .shapes import Shape
-from .shapes.convex import Many
 from .shapes.predictor import Predictor
 from .work import Progress, Steps, blocks, in_threads
 
@@ -132,7 +131,7 @@ def scored(scene: Scene, found: Hypotheses, kept: int = KEPT_HYPOTHESES) -> Step
     errors = yield from errors_in_steps(scene, found)
     if isinstance(found, np.ndarray):
         return errors, found[:, :, :kept].copy()
-    return errors, found.head(kept) if isinstance(found, Many) else found[:kept]
+    return errors, found[:kept]
 
 
 def score_block(sieve: Sieve, learner: Learner, runs: range) -> Steps[list[Scored]]:

@@ -41,7 +41,7 @@ def _skimmed(scene: Scene, learner: Learner, kept: KeptRuns) -> Steps[Scored]:
         assert learner.fit_together
         found = learner.fit_together(kept.beside_ends(scene), scene.domain)
     if isinstance(found, Discs) and (errors := errors_by_radius(scene, found)) is not None:
-        return errors, found.head(KEPT_HYPOTHESES)
+        return errors, found[:KEPT_HYPOTHESES]
     return (yield from scored(scene, found))
 
 

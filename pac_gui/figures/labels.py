@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -57,16 +57,17 @@ class Ink:
     def __bool__(self) -> bool:
         return bool(self._edges.size)
 
-    def _gaps(self, box: Box) -> Floats:
-        (left, top), (right, bottom) = box.lo, box.hi
-        return np.asarray(np.array((left, top, -right, -bottom))[:, None] - self._edges)
-
     def under(self, box: Box) -> int:
-        return int(np.count_nonzero(np.maximum.reduce(self._gaps(box)) < 0))
+        (left, top), (right, bottom) = box.lo, box.hi
+        gaps = np.array((left, top, -right, -bottom))[:, None] - self._edges
+        return int(np.count_nonzero(np.maximum.reduce(gaps) < 0))
 
-    def distance(self, box: Box) -> float:
-        gaps = np.maximum(self._gaps(box), 0)
-        return float(np.minimum.reduce(np.hypot(*(gaps[:2] + gaps[2:])), initial=math.inf))
+    def distances(self, boxes: Sequence[Box]) -> Floats:
+        """From each box to the nearest ink."""
+        sides = np.array([(*box.lo, -box.hi[0], -box.hi[1]) for box in boxes]).reshape(-1, 4, 1)
+        gaps = np.maximum(sides - self._edges, 0)
+        squares = np.square(gaps[:, :2] + gaps[:, 2:])
+        return np.asarray(np.sqrt((squares[:, 0] + squares[:, 1]).min(axis=1, initial=math.inf)))
 
 
 def _strokes(path: Floats, frame: Frame, *, closed: bool) -> Floats:
@@ -153,14 +154,18 @@ class _Placer:
         texts += ["\n".join(label.text.rsplit(" ", 1))] * label.breaks
         for text in dict.fromkeys([*texts, label.short or label.text]):
             worded = label if text == label.text else replace(label, text=text)
-            for spot in spots:
-                box = self._box(worded, (*spot[:2], 0, 0) if label.within else spot, 0)
-                if label.within and not frame.to_box(label.within).covers(box):
-                    continue
-                # Curves that run together are told apart by a leader; R and R′ by their sides.
-                lead = (0.1 if label.still else -0.02) * frame.em
-                if not rivals or own.distance(box) + lead <= rivals.distance(box):
-                    yield Placed(worded, box)
+            for some in (spots[:1], spots[1:5], spots[5:]):  # one of the first few is often clear
+                ways = [(*spot[:2], 0, 0) for spot in some] if label.within else some
+                boxes = [self._box(worded, spot, 0) for spot in ways]
+                if label.within:
+                    boxes = list(filter(frame.to_box(label.within).covers, boxes))
+                if rivals:
+                    # Curves that run together are told apart by a leader; R and R′ by their sides.
+                    lead = (0.1 if label.still else -0.02) * frame.em
+                    boxes = list(
+                        compress(boxes, own.distances(boxes) + lead <= rivals.distances(boxes))
+                    )
+                yield from (Placed(worded, box) for box in boxes)
         yield from self._led(replace(label, text=label.short or label.text), spots, rivals)
 
     def _led(self, label: Label, spots: list[Spot], rivals: Ink) -> Iterator[Placed]:
@@ -170,7 +175,10 @@ class _Placer:
             spots = [spot for spot in spots if np.dot(spot[2:], spots[0][2:]) >= 0]
         anchors = [(spot, frame.point(*spot[:2])) for spot in spots]
         if rivals:
-            anchors.sort(key=lambda a: -min(rivals.distance(Box(a[1], a[1])), frame.em) // 2)
+            apart = rivals.distances([Box(at, at) for _, at in anchors])
+            anchors = [
+                anchors[n] for n in np.argsort(-np.minimum(apart, frame.em) // 2, kind="stable")
+            ]
         reaches = [(length, (0, 1, -1)) for length in LEADERS] + [(LEADERS[0], (2, -2))]
         for length, turns in reaches:
             for spot, anchor in anchors[:5] + anchors[5::2]:

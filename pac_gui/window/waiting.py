@@ -22,19 +22,21 @@ QUIET_SECONDS, BEAT_SECONDS = 0.7, 0.02
 LARGE_FILE = 200_000  # bytes that can be read between two frames, or nearly
 
 
-def _wait(words: str, ended: Callable[[float], bool]) -> None:
+def _wait(words: str, ended: Callable[[float], bool], *, cancellable: bool = True) -> None:
     """`ended` may take so many seconds to answer."""
     start, dialog = time.monotonic(), None
     try:
         while not ended(BEAT_SECONDS):
             if not dialog and time.monotonic() - start > QUIET_SECONDS:
                 dialog = QProgressDialog(words, "Cancel", 0, 0, QApplication.activeWindow())
+                if not cancellable:
+                    dialog.setCancelButton(None)
                 dialog.setWindowTitle("PAC Lab")
                 dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
                 dialog.show()
             flag = QEventLoop.ProcessEventsFlag
             QApplication.processEvents(flag.AllEvents if dialog else flag.ExcludeUserInputEvents)
-            if dialog and dialog.wasCanceled():
+            if cancellable and dialog and dialog.wasCanceled():
                 raise InputError("cancelled, and nothing has changed")
     finally:
         if dialog:
@@ -43,6 +45,10 @@ def _wait(words: str, ended: Callable[[float], bool]) -> None:
 
 
 _threads: list[Thread] = []
+
+
+def is_waiting() -> bool:
+    return bool(_threads)
 
 
 def _collect_again() -> None:
@@ -54,8 +60,8 @@ def _collect_again() -> None:
         gc.enable()
 
 
-def in_thread(words: str, work: Callable[[], T]) -> T:
-    """For work that changes nothing, and that spends its time in NumPy."""
+def in_thread(words: str, work: Callable[[], T], *, cancellable: bool = True) -> T:
+    """For work that spends its time in NumPy or on a disk. If cancelled it runs on, unheeded."""
     future: Future[T] = Future()
 
     def run() -> None:
@@ -72,7 +78,7 @@ def in_thread(words: str, work: Callable[[], T]) -> T:
     _threads.append(thread := Thread(target=run, daemon=True))
     thread.start()
     try:
-        _wait(words, ended)
+        _wait(words, ended, cancellable=cancellable)
     finally:
         _collect_again()
     return future.result()

@@ -132,8 +132,11 @@ class DiscsAround(ConceptClass):
 
     def _exact_failure(self, problem: Problem) -> Chances:
         """A run fails just if it misses the thinnest ring that holds more than ε."""
-        rooms = self.rooms(problem.target, problem.density.domain)
-        (ring,) = strips(rooms, problem.density, problem.epsilon + 2 * TIE)
+        density, rooms = problem.density, self.rooms(problem.target, problem.density.domain)
+        if not len(density.atoms[1]):  # then that ring holds just ε, wherever it lies
+            can_fail = problem.target.masses(density, density.domain.array) > problem.epsilon + TIE
+            return power_sum(can_fail.astype(float), np.array([problem.visible]))
+        (ring,) = strips(rooms, density, problem.epsilon + 2 * TIE)
         mass = ring.mass * problem.visible / problem.epsilon
         return power_sum(np.array([float(bool(ring.region))]), np.array([mass]))
 

@@ -152,7 +152,13 @@ class _Line:
         nearest = max(math.nextafter(self.c, -math.inf), self.start)
         knots = self.side.sign * np.concatenate([part.knots() for part in self.density.parts])
         mirrored = 2 * edge - np.append(knots, self.end)
-        a = np.concatenate([knots, mirrored - blur, mirrored + blur, [self.start, nearest]])
+        jumps = len(self.density.atoms[1])  # then the path is followed on both sides of each knot
+        around = (
+            [mirrored - blur, mirrored + blur]
+            if jumps
+            else [mirrored[:-1], mirrored[-1] + blur * np.array([-1, 1])]
+        )
+        a = np.concatenate([knots, *around, [self.start, nearest]])
         a = np.unique(a[(a >= self.start) & (a <= nearest)])[::-1]
 
         short, b = 2 * edge - a - blur, 2 * edge - a + blur
@@ -168,7 +174,9 @@ class _Line:
             return np.empty((2, 0))
 
         last = math.nextafter(self.c, -math.inf)
-        q = np.stack([self.mass(np.nextafter(a, np.inf), last), self.mass(a, last)], axis=1).ravel()
+        q = self.mass(a, last).repeat(2)
+        if jumps:
+            q[::2] = self.mass(np.nextafter(a, np.inf), last)
         z = q + np.repeat(self.mass(self.c, np.nextafter(b, -np.inf)), 2)
         along, total = np.diff(q), np.diff(z)
         shares = np.clip(np.divide(along, total, out=np.zeros_like(along), where=total > 0), 0, 1)

@@ -78,8 +78,8 @@ class Many:
         """Which of its own points each holds, given points of shape (2, len(self), n)."""
 
     @abstractmethod
-    def head(self, count: int) -> Many:
-        """The first few, sharing no memory with the rest."""
+    def __getitem__(self, some: slice) -> Many:
+        """A stretch of them, sharing no memory with the rest."""
 
     def __iter__(self) -> Iterator[Shape | None]:
         return map(self.shape, range(len(self)))

@@ -130,5 +130,5 @@ class Discs(Many):
         sums = np.pad(weights.take(order, axis=1).cumsum(axis=1), ((0, 0), (1, 0)))
         return sums.take(np.searchsorted(apart.take(order), self.radii, "right"), axis=1)
 
-    def head(self, count: int) -> Discs:
-        return replace(self, radii=self.radii[:count].copy())
+    def __getitem__(self, some: slice) -> Discs:
+        return replace(self, radii=self.radii[some].copy())

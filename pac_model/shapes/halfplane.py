@@ -115,5 +115,5 @@ class HalfPlanes(Many):
         slack = slack_in(self.domain)[:, 0]
         return _holds(self.normals[..., None], self.offsets[:, None], points, slack)
 
-    def head(self, count: int) -> HalfPlanes:
-        return HalfPlanes(self.normals[:, :count].copy(), self.offsets[:count].copy(), self.domain)
+    def __getitem__(self, some: slice) -> HalfPlanes:
+        return HalfPlanes(self.normals[:, some].copy(), self.offsets[some].copy(), self.domain)

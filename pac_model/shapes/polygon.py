@@ -84,9 +84,9 @@ class Polygon(Convex):
         )
         inside = near.contains(points)
         at, step = np.flatnonzero(inside), AT_ONCE // self.pieces + 1
-        for start in range(0, len(at), step):
-            some = at[start : start + step]
-            inside[some] = _left_of(corners, self._steps, points.take(some, axis=1), slack).all(0)
+        left = points.take(at, axis=1)
+        for some in (slice(start, start + step) for start in range(0, len(at), step)):
+            inside[at[some]] = _left_of(corners, self._steps, left[:, some], slack).all(0)
         return inside
 
     def regions(self, domain: Box) -> Regions:
@@ -186,7 +186,8 @@ class Polygons(Many):
             held[owner[starts]] = near & np.logical_and.reduceat(left, starts)
         return held
 
-    def head(self, count: int) -> Polygons:
-        corners, owner = self.hulls.corners, self.hulls.owner
-        kept = owner < count
-        return replace(self, hulls=Regions(corners[:, kept], owner[kept], min(count, len(self))))
+    def __getitem__(self, some: slice) -> Polygons:
+        corners, owner, wanted = self.hulls.corners, self.hulls.owner, range(len(self))[some]
+        kept = (owner >= wanted.start) & (owner < wanted.stop)
+        hulls = Regions(corners.compress(kept, axis=1), owner[kept] - wanted.start, len(wanted))
+        return replace(self, hulls=hulls)

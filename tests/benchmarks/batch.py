@@ -53,12 +53,12 @@ def against_numpy():
 
     for name, scene in (("uniform", UNIFORM), ("correlated Gaussian", TILTED)):
         tilted = scene is TILTED
-        for m, runs, target in ((176, 100_000, 1), (1753, 10_000, 2), (17_529, 2000, 2)):
+        for m, runs in ((176, 100_000), (1753, 10_000), (17_529, 2000)):
             yield compare(
                 f"{runs:,} runs, {name}, m = {m:,}",
                 lambda scene=scene, m=m, runs=runs: trials(scene.replace(m=m), runs),
                 lambda tilted=tilted, m=m, runs=runs: numpy_script(tilted, m, runs),
-                target,
+                2,
             )
         yield compare(
             f"failure curve at ε = 0.001, {name} ({'10,000 runs' if tilted else 'exact'})",

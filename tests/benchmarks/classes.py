@@ -1,7 +1,5 @@
 """Each class's many runs, beside the script that a student would write with the best library."""
 
-import subprocess
-import sys
 from functools import partial
 
 import numpy as np
@@ -11,6 +9,7 @@ from sklearn.svm import SVC
 from pac_model import load, sweep, trials
 
 from . import homework
+from .files import python
 from .timing import comb, mark, median, ms
 
 
@@ -64,7 +63,7 @@ def homework_sweeps():
         assert np.abs(ours().risk - homework.sweep(over)[:, 1]).max() < 0.03
         command = ["-m", "pac_gui", "sweep", "three-intervals", "--over", over, "--values"]
         commands = [*command, ",".join(map(str, values))], [homework.__file__, over]
-        started = (partial(subprocess.check_output, [sys.executable, *each]) for each in commands)
+        started = (partial(python, *each) for each in commands)
         for way, jobs in (("library", (ours, partial(homework.sweep, over))), ("command", started)):
             own, theirs = (median(job, 7) for job in jobs)
             met = mark(theirs >= 2 * own and own < 1)

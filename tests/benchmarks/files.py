@@ -33,6 +33,7 @@ main(sys.argv[1:])
 def python(*arguments):
     with tempfile.TemporaryDirectory() as home:
         environment = os.environ | {"XDG_DATA_HOME": home}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy has its bytecode
         command = [sys.executable, *map(str, arguments)]
         return subprocess.run(command, check=True, capture_output=True, env=environment).stdout
 

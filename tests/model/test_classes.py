@@ -129,3 +129,10 @@ def test_a_bound_is_shown_only_if_the_target_lies_in_h(scene, holders):
 def test_a_bad_target_is_refused_by_name(text, cause):
     with pytest.raises(InputError, match=cause):
         loads(f"format = 2\n{text}")
+
+
+@pytest.mark.parametrize("name", ["disc", "halfplane", "convex"])
+def test_errors_are_the_same_when_worked_out_in_steps(name, monkeypatch):
+    whole = trials(scene := load(name).replace(m=12), 60).errors
+    monkeypatch.setattr("pac_model.error.effort", lambda _: 3000)
+    assert trials(scene, 60).errors.tolist() == whole.tolist()

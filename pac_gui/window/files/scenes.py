@@ -26,7 +26,7 @@ from ..dialogs import small
 from ..dialogs.table import TableDialog
 from ..session import Session
 from ..settings import Settings
-from ..waiting import LARGE_FILE, in_process, in_thread
+from ..waiting import LARGE_FILE, in_process, in_thread, is_waiting
 from .places import Places
 from .recovery import Recovery
 
@@ -47,7 +47,7 @@ class Files(QObject):
         timer.start()
 
     def follow(self) -> None:
-        if not QApplication.activeModalWidget():
+        if not (QApplication.activeModalWidget() or is_waiting()):
             self._session.apply(following.follow)
 
     @contextmanager
@@ -199,8 +199,12 @@ class Files(QObject):
                 data = text.encode()
                 return replace(saved, file=OnDisk.holding(path, None, data)), data
 
-            saved, data = in_thread("Saving…", written) if document.large else written()
-            write_bytes(path, data)
+            if document.large:
+                saved, data = in_thread("Saving…", written)
+                in_thread("Saving…", lambda: write_bytes(path, data), cancellable=False)
+            else:
+                saved, data = written()
+                write_bytes(path, data)
             self._session.apply(lambda space: space.with_document(saved, key))
             self.remember(path)
             self.recovery.write()
