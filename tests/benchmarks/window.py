@@ -97,23 +97,20 @@ def _alternative_time(make, window, frames):
 
 def drag_against_alternatives():
     "Dragging R at 1920×1080"
-    yield "samples", "PAC Lab", "pyqtgraph scatter", "matplotlib, blitted", "ratio", "target", "met"
+    theirs = "pyqtgraph scatter", "matplotlib, blitted"
+    yield "samples", "PAC Lab", "charts folded", *theirs, "ratio", "folded", "target", "met"
     for m, target in ((10_000, 2), (100_000, 10), (1_000_000, 30)):
-        with opened(load("rectangle").replace(m=m), all_panels=False) as window:
+        with opened(scene := load("rectangle").replace(m=m), all_panels=False) as window:
             settle(window) if m < 10**6 else QTest.qWait(500)
-            ours = drag_time(window)
-            window.session.background.stop()
+            ours = [drag_time(window)]
+            window.session.edit(target=scene.target)
+            window.session.set(panels=frozenset())
+            ours.append(drag_time(window))
             makers = alternatives.with_pyqtgraph, alternatives.with_matplotlib
             theirs = [_alternative_time(make, window, 3 if m > 10**5 else 15) for make in makers]
-        ratio = min(theirs) / ours
-        yield (
-            f"{m:,}",
-            ms(ours),
-            *map(ms, theirs),
-            f"{ratio:.1f}×",
-            f"{target}×",
-            mark(ratio >= target),
-        )
+        ratios = [min(theirs) / each for each in ours]
+        said = (f"{ratio:.1f}×" for ratio in ratios)
+        yield f"{m:,}", *map(ms, ours + theirs), *said, f"{target}×", mark(ratios[0] >= target)
 
 
 def slide_time(window, frames=40):
