@@ -72,6 +72,7 @@ def mp4(shots: Iterator[Shot], frame_ms: int, path: Path) -> None:
         codec.color_range = ColorRange.MPEG
         # More reference frames would take a large film past level 5.1.
         codec.options = {"crf": "18", "tune": "animation", "refs": "4", "threads": "1"}
+        codec.options["x264-params"] = "cpu-independent=1"  # or the bytes can vary between runs
         for number, (picture, duration) in enumerate(shots):
             even = picture[: len(picture) // 2 * 2, : picture.shape[1] // 2 * 2].copy()  # for H.264
             if not number:
