@@ -253,7 +253,9 @@ class MainWindow(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.results.setFixedWidth(min(max(round(self.width() * 0.26), 300), 560))
-        self._show_chrome(self.session.workspace)
+        self._show_chrome(space := self.session.workspace)
+        if space.editing and not self.sidebar.isHidden():  # it fell behind while it had no room
+            self.sidebar.follow(space)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())

@@ -199,3 +199,12 @@ def test_a_lesson_that_was_only_written_opens_at_its_start(window, answers, tmp_
     assert window.space.book.place == (1, 0)
     window.files.open(tmp_path / "new.toml")
     assert window.space.book.place == (0, 0)
+
+
+def test_the_sidebar_is_current_when_a_wider_window_brings_it_back(open_window):
+    window = open_window(size=(1000, 700))
+    window.trigger("add slide")
+    window.session.edit(epsilon=0.3)
+    assert window.sidebar.isHidden()
+    window.resize(1300, 700)
+    assert window.sidebar.isVisible() and window.sidebar.epsilon.field.text() == "0.3"
