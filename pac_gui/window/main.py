@@ -188,9 +188,7 @@ class MainWindow(QMainWindow):
         self.menus.follow(space)
         self.clock.follow(space)
         self.board.follow(space, facts)
-        for panel in (self.top_bar, self.sidebar, self.transport, self.tool_bar):
-            if not panel.isHidden():
-                panel.follow(space)
+        self._show_controls(space)
         if not self.results.isHidden():
             self.results.follow(space, facts)
         self.setWindowTitle(guidance.title(space).replace("[*]", "[*][*]"))  # Qt's own placeholder
@@ -202,6 +200,12 @@ class MainWindow(QMainWindow):
         self.overview.follow(space, here=not self.podium.presenter)
         if had_keys and self.overview.isHidden():
             self.board.take_keys()
+
+    def _show_controls(self, space: Workspace) -> None:
+        """Hidden ones fall behind, so this must follow whatever may bring one back."""
+        for panel in (self.top_bar, self.sidebar, self.transport, self.tool_bar):
+            if not panel.isHidden():
+                panel.follow(space)
 
     def _show_progress(self) -> None:
         space, facts = self.session.workspace, self.session.facts
@@ -253,9 +257,8 @@ class MainWindow(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.results.setFixedWidth(min(max(round(self.width() * 0.26), 300), 560))
-        self._show_chrome(space := self.session.workspace)
-        if space.editing and not self.sidebar.isHidden():  # it fell behind while it had no room
-            self.sidebar.follow(space)
+        self._show_chrome(self.session.workspace)
+        self._show_controls(self.session.workspace)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())

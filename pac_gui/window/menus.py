@@ -79,10 +79,8 @@ class Menus:
 
     def follow(self, space: Workspace) -> None:
         moving = space.teaching and space.teaching.motion and space.teaching.motion.elapsed
-        if self._states and (
-            space.hold or space.sliding or moving
-        ):  # such a frame changes no command's state
-            return
+        if self._states and (space.hold or space.sliding or moving):
+            return  # such a frame changes no command's state
         states = [(c.allowed(space), bool(c.checked and c.checked(space))) for c in COMMANDS]
         if states != self._states:
             self._states = states
@@ -92,9 +90,8 @@ class Menus:
             for action, (enabled, checked) in zip(self.actions.values(), states, strict=True):
                 action.setEnabled(enabled)
                 action.setChecked(checked)
-        if (
-            classes := (space.scene.concept, space.scene.hypotheses, space.scene.labelling[:1])
-        ) != self._classes:
+        classes = space.scene.concept, space.scene.hypotheses, space.scene.labelling[:1]
+        if classes != self._classes:
             self._classes, stage = classes, stage_of(space.scene.concept)
             names = LAYER_NAMES | stage_for(space.scene).layer_names
             for layer, text in (names | {"target": stage.layer_names["target"]}).items():

@@ -1,6 +1,5 @@
 """The window's end of the process in which a slow learner, or a user's, runs."""
 
-import multiprocessing
 import time
 from typing import Any
 
@@ -12,6 +11,7 @@ from pac_model.files.learner_file import LearnerFile
 from ..workspace import remote_work
 from ..workspace.jobs import NAMES, Needs, Results, is_current, key_of
 from ..workspace.remote_work import Report, ReportedRun
+from .spawning import CONTEXT, spawn
 
 POLL_MS = 4
 PATIENCE = 2.0  # seconds for which a fit that is no longer wanted may go on
@@ -86,13 +86,8 @@ class Remote(QObject):
 
     def _ask(self) -> None:
         if not self._process and self._wanted:
-            context = multiprocessing.get_context("spawn")  # a fork would copy Qt's state
-            self._pipe, theirs = context.Pipe()
-            self._number = context.RawValue("q")
-            arguments = theirs, self._number
-            self._process = context.Process(target=remote_work.serve, args=arguments, daemon=True)
-            self._process.start()
-            theirs.close()
+            self._number = CONTEXT.RawValue("q")
+            self._process, self._pipe = spawn(remote_work.serve, self._number)
             self._sent = None
         if self._process:
             self._number.value += 1

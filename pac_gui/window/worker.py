@@ -1,6 +1,5 @@
 """A second process, so that the window never waits for matplotlib or for a large file."""
 
-import multiprocessing
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from multiprocessing.connection import wait
@@ -12,6 +11,7 @@ from pac_model import Scene
 from pac_model.limits import InputError
 
 from ..export import jobs
+from .spawning import CONTEXT, spawn
 
 #: Takes a job's result, or None and the reason that there is none.
 Done = Callable[[Any, str], object]
@@ -62,11 +62,8 @@ class Worker(QObject):
 
     def _start(self) -> None:
         self._kill()
-        context = multiprocessing.get_context("spawn")  # a fork would copy Qt's state
-        self._shared, (self._pipe, theirs) = context.RawArray("d", 2), context.Pipe()
-        self._process = context.Process(target=jobs.serve, args=(theirs, self._shared), daemon=True)
-        self._process.start()
-        theirs.close()
+        self._shared = CONTEXT.RawArray("d", 2)
+        self._process, self._pipe = spawn(jobs.serve, self._shared)
         self._asker = ThreadPoolExecutor(1)
 
     def cancel(self) -> None:

@@ -56,9 +56,9 @@ class KeptRuns:
         every = self._points.reshape(len(self._points), -1)
         points = every[:, at] if isinstance(at, slice) else every.take(at, axis=1)
         labels = scene.truth.contains(points)
-        return points, sample.flipped(
-            scene, labels, self._coins.ravel()[at]
-        ) if scene.noisy else labels
+        if scene.noisy:
+            labels = sample.flipped(scene, labels, self._coins.ravel()[at])
+        return points, labels
 
     def extremes(self, scene: Scene) -> Floats:
         """Each run's least depth on each side. A few samples tell how deep it is worth looking."""

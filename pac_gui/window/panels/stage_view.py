@@ -112,7 +112,7 @@ class StageView(FigureView):
         self.viewport().setCursor(CURSORS[hold.cursor if hold else ""])
         tip = "\n".join(map(stage.strip_hint, strips))
         QToolTip.showText(event.globalPosition().toPoint(), tip, self)
-        if isinstance(tool_of(session.workspace), PaintTool):
+        if isinstance(self._tool, PaintTool):
             session.set(pen=point)
         elif session.contents.words and self._over_target != bool(hold):
             self._over_target = bool(hold)
