@@ -1,5 +1,7 @@
 """Many runs for a window: a few at once, the rest in steps, and nothing drawn twice."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .arrays import Floats
@@ -71,7 +73,10 @@ class Replay:
 
     def at(self, scene: Scene, *, drafts: bool = False) -> Steps[None]:
         """Fill in `latest` for this scene, which differs from the first in m or ε at most."""
-        learner = scene.chosen_learner
+        learner, known = scene.chosen_learner, self.latest
+        if known and not known.goal and known.scene.m == scene.m:  # no error depends on ε
+            self.latest = replace(known, scene=scene)
+            return
         drafts = drafts and not self._batches  # with records, all the runs are as quick as a few
         kept = kept_runs(scene, self.runs) if _skims(scene, learner) else None
         kept = kept if kept and (drafts or kept.runs == self.runs) else None

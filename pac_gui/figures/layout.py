@@ -6,6 +6,7 @@ Lengths are in the renderer's own unit, from the top left corner.
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -52,6 +53,16 @@ class Frame:
         (x0, y0), (across, up) = self.view.lo, self.scale
         return self.box.lo[0] + (x - x0) * across, self.box.hi[1] - (y - y0) * up
 
+    def on_page(self, points: Floats) -> Floats:
+        """`point`, for an array of shape (2, n)."""
+        origin, factors, corner = self._mapping
+        return np.asarray((points - origin) * factors + corner)
+
+    @cached_property
+    def _mapping(self) -> tuple[Floats, ...]:
+        corner = self.box.lo[0], self.box.hi[1]
+        return tuple(np.array([self.view.lo, (self.scale[0], -self.scale[1]), corner])[..., None])
+
     @cached_property
     def scale(self) -> Point:
         """Page lengths for each unit of x and of y."""
@@ -78,19 +89,31 @@ class Frame:
 
     def trace(self, path: Floats) -> Floats:
         """A path on the page, safe to hand to a renderer."""
-        return self.to_page(*self.near(path))
+        return self.on_page(self.near(path))
+
+    def strokes(self, paths: Sequence[Floats], closed: Sequence[bool]) -> tuple[Floats, Floats]:
+        """On the page, each corner of these paths and the next. An open path's last is its own."""
+        starts, used = self.trace(np.concatenate(paths, axis=1)), 0
+        ends = np.empty_like(starts)
+        ends[:, :-1] = starts[:, 1:]
+        for path, is_ring in zip(paths, closed, strict=True):
+            first, used = used, used + path.shape[1]
+            if used > first:
+                ends[:, used - 1] = starts[:, first if is_ring else used - 1]
+        return starts, ends
 
     def near(self, points: Floats) -> Floats:
         """Points pulled in to just outside the view, since renderers fail on huge coordinates."""
-        return np.asarray(np.minimum(np.maximum(points, self._limits[0]), self._limits[1]))
+        lo, hi = self._limits
+        return np.asarray(np.minimum(np.maximum(points, lo), hi))
 
     @cached_property
     def surround(self) -> Box:
         return Box.of(*((lo - (hi - lo) / 8, hi + (hi - lo) / 8) for lo, hi in self.view.ranges))
 
     @cached_property
-    def _limits(self) -> Floats:
-        return self.surround.array
+    def _limits(self) -> tuple[Floats, ...]:
+        return tuple(self.surround.array)
 
 
 def ticks(lo: float, hi: float, most: float, axis: Axis) -> Ticks:

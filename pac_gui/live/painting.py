@@ -1,8 +1,8 @@
 """Marks drawn with QPainter."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -14,14 +14,17 @@ from pac_model.arrays import Floats
 from pac_model.shapes import Box
 
 from ..figures.layout import Frame
-from ..figures.marks import Dots, Heat, Line, Mark, Samples
+from ..figures.marks import Dots, Heat, Line, Mark, Region, Samples
 from ..figures.stamps import Pixels
 from ..figures.theme import HATCH_GAP, HATCH_WIDTH, MARKERS, STYLES, Style, Theme
 from .lettering import blank
+from .strokes import strokes
 
 SMOOTH = QPainter.RenderHint.Antialiasing
 LEAST_MARKER = 9  # pixels, for the small charts
+LONG_STROKE = 5  # pixels; a ring of shorter sides is drawn as a path
 _FRAGMENTS = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+_LINES = pg.Qt.internals.PrimitiveArray(QLineF, 4)
 
 
 def rectangle(box: Box) -> QRectF:
@@ -35,11 +38,10 @@ def _colour(theme: Theme, name: str, opacity: float = 1.0) -> QColor:
 
 
 @lru_cache(maxsize=256)
-def _pen(style: Style, theme: Theme, em: float) -> QPen:
+def _pen(style: Style, theme: Theme, width: float) -> QPen:
     if not style.width:
         return QPen(Qt.PenStyle.NoPen)
     colour = _colour(theme, style.stroke, 1 if style.fill else style.opacity)
-    width = max(style.width * em, 1)
     pen = QPen(colour, width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.MiterJoin)
     if style.dash:
         pen.setDashPattern(list(style.dash))
@@ -80,13 +82,7 @@ def _dashes(style: Style, theme: Theme, width: int, ratio: float) -> tuple[QBrus
     return QBrush(tiles[0]), QBrush(tiles[1])
 
 
-def _upright(corners: list[list[float]]) -> bool:
-    return all(a[0] == b[0] or a[1] == b[1] for a, b in pairwise(corners))
-
-
 def polygon(points: Floats) -> QPolygonF:
-    if points.shape[1] <= 4:
-        return QPolygonF([QPointF(x, y) for x, y in points.T.tolist()])
     made: QPolygonF = pg.functions.create_qpolygonf(points.shape[1])
     pg.functions.ndarray_from_qpolygonf(made)[:] = points.T
     return made
@@ -100,7 +96,7 @@ def _sprite(style: Style, theme: Theme, em: float, ratio: float) -> QPixmap:
     with QPainter(pixmap) as painter:
         painter.setRenderHint(SMOOTH)
         painter.translate(side / 2, side / 2)
-        painter.setPen(_pen(style, theme, em))
+        painter.setPen(_pen(style, theme, max(style.width * em, 1)))
         if style.fill:
             painter.setBrush(_colour(theme, style.fill, style.opacity))
         if style.marker == "o":
@@ -128,57 +124,73 @@ class Brushes:
         elif isinstance(mark, Dots):
             if mark.points.size:
                 self._dots(mark)
-        elif isinstance(mark, Line):
-            self._stroke(STYLES[mark.role], self._on_page(mark.paths), closed=False)
-        elif mark.rings:
-            self._region(STYLES[mark.role], self._on_page(mark.rings))
+        elif paths := mark.paths if isinstance(mark, Line) else mark.rings:
+            style, closed = STYLES[mark.role], isinstance(mark, Region)
+            start, end = self.frame.strokes(paths, [closed] * len(paths))
+            ends = list(accumulate(path.shape[1] for path in paths))
+            each = list(map(slice, [0, *ends], ends))
+            upright = np.count_nonzero(np.logical_or(*(start == end))) == ends[-1]
+            if closed and style.fill:
+                self._fill(style, start, each, upright=upright)
+            if style.width and upright:
+                self._rule(style, start, end, closed=closed)
+            elif style.width:
+                self._stroke(style, start, end, each, closed=closed)
 
-    def _on_page(self, paths: Sequence[Floats]) -> list[Floats]:
-        return [self.frame.trace(path) for path in paths]
-
-    def _region(self, style: Style, rings: list[Floats]) -> None:
-        if style.fill:
-            path = QPainterPath()
-            for ring in rings:
-                path.addPolygon(polygon(ring))
+    def _fill(self, style: Style, corners: Floats, each: list[slice], *, upright: bool) -> None:
+        path, (xs, ys) = QPainterPath(), corners.tolist() if upright else ((), ())
+        for ring in each:
+            if upright and ring.stop - ring.start == 4:
+                x, y = xs[ring.start], ys[ring.start]
+                path.addRect(x, y, xs[ring.start + 2] - x, ys[ring.start + 2] - y)
+            else:
+                path.addPolygon(polygon(corners[:, ring]))
                 path.closeSubpath()
-            # Upright edges and slivers need no smoothing, and are much quicker without.
-            self.painter.setRenderHint(
-                SMOOTH,
-                (rings[0].shape[1] != 4 or not _upright(rings[0].T.tolist())) and len(rings) < 20,
-            )
-            self.painter.fillPath(path, _brush(style, self.theme, self.frame.em, self.ratio))
-        if style.width:
-            self._stroke(style, rings, closed=True)
+        # Upright edges, hatching and slivers need no smoothing, and are much quicker without.
+        self.painter.setRenderHint(SMOOTH, not (upright or style.hatch) and len(each) < 20)
+        self.painter.fillPath(path, _brush(style, self.theme, self.frame.em, self.ratio))
 
-    def _stroke(self, style: Style, paths: list[Floats], *, closed: bool) -> None:
-        painter = self.painter
-        for path in paths:
-            corners = path.T.tolist()
-            corners += corners[:closed]
-            if _upright(corners):
-                self._rule(style, corners)
-                continue
-            painter.setRenderHint(SMOOTH)
-            painter.setPen(_pen(style, self.theme, self.frame.em))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            (painter.drawPolygon if closed else painter.drawPolyline)(polygon(path))
+    def _stroke(
+        self, style: Style, start: Floats, end: Floats, each: list[slice], *, closed: bool
+    ) -> None:
+        painter, width = self.painter, style.width * self.frame.em
+        thin = round(width * self.ratio) <= 1  # as for a rule; Qt has a quick way with one pixel
+        pen = _pen(style, self.theme, 1 / self.ratio if thin else width)
+        painter.setRenderHint(SMOOTH)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if not closed and all(own.stop - own.start == 2 for own in each):
+            self._lines(np.concatenate([start, end])[:, ::2], pen)
+            return
+        in_strokes = closed and not thin and pen.color().alpha() == 255  # they overlap
+        for own in each:
+            a, b = start[:, own], end[:, own]
+            if in_strokes and np.hypot(*(b - a)).sum() > LONG_STROKE * a.shape[1]:
+                solid = _pen(replace(style, dash=()), self.theme, width)
+                self._lines(strokes(a, b, width, style.dash), solid)
+            else:
+                painter.setPen(pen)
+                (painter.drawPolygon if closed else painter.drawPolyline)(polygon(a))
 
-    def _rule(self, style: Style, corners: list[list[float]]) -> None:
+    def _lines(self, ends: Floats, pen: QPen) -> None:
+        self.painter.setPen(pen)
+        _LINES.resize(ends.shape[1])
+        _LINES.ndarray()[:] = ends.T
+        self.painter.drawLines(*_LINES.drawargs())
+
+    def _rule(self, style: Style, start: Floats, end: Floats, *, closed: bool) -> None:
         """Upright lines as bars of whole pixels: crisp, and far quicker than a dashed pen."""
-        ratio = self.ratio
+        ratio, fill = self.ratio, self.painter.fillRect
         width = max(round(style.width * self.frame.em * ratio), 1)
-        brushes = _dashes(style, self.theme, width, ratio)
+        brushes, thick = _dashes(style, self.theme, width, ratio), width / ratio
         self.painter.setRenderHint(SMOOTH, False)
-        thick, half = width / ratio, width / 2
-        snapped = [[round(v * ratio - half) / ratio for v in corner] for corner in corners]
-        for (x0, y0), (x1, y1) in pairwise(snapped):
-            bar = QRectF(min(x0, x1), min(y0, y1), abs(x1 - x0) + thick, abs(y1 - y0) + thick)
-            self.painter.fillRect(bar, brushes[x0 == x1])
+        ends = np.concatenate([np.minimum(start, end), np.maximum(start, end)])
+        for x0, y0, x1, y1 in (np.rint(ends * ratio - width / 2) / ratio).T.tolist():
+            if closed or x0 < x1 or y0 < y1:
+                fill(QRectF(x0, y0, x1 - x0 + thick, y1 - y0 + thick), brushes[x0 == x1])
 
     def _dots(self, dots: Dots) -> None:
         seen = self.frame.view.contains(dots.points)
-        page, scale = self.frame.to_page(*dots.points.compress(seen, axis=1)), dots.scale
+        page, scale = self.frame.on_page(dots.points.compress(seen, axis=1)), dots.scale
         if isinstance(scale, float):
             self.markers(dots.role, page, scale)
             return

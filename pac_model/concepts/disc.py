@@ -18,7 +18,7 @@ from ..shapes.convex import slack_in
 from ..shapes.disc import Disc, Discs, Ring, distances
 from ..theory.bounds import StripProof, all_miss
 from ..theory.powers import Chances, power_sum
-from ..theory.sides import ROUGH, Probe, Side
+from ..theory.sides import Probe, Side
 from ..theory.strips import Rooms, strips
 from ..toml_table import TomlTable
 from .concept import ConceptClass, covers_domain, flat_corners
@@ -59,18 +59,6 @@ class Rim(Side):
     def within(self, points: Floats, depth: float, *, closed: bool) -> Flags:
         return self.depths(points) <= depth if closed else self.depths(points) < depth
 
-    def roughly_between(self, rough: Any, least: float, most: float, domain: Box) -> Flags:
-        scale = max(domain.size)
-        x, y = (np.subtract(self.centre, domain.lo) / scale).tolist()
-        radii = np.array([-most, -least]) / scale + [-ROUGH, ROUGH]
-        inner, outer = (np.clip(radii, 0, 2) ** 2).tolist()
-        found = np.empty(rough.shape[1:], dtype=bool)
-        step = (1 << 15) // rough.shape[2] + 1  # which keeps the work in the processor's cache
-        for some in (slice(start, start + step) for start in range(0, len(found), step)):
-            squares = np.square(rough[0, some] - x) + np.square(rough[1, some] - y)
-            found[some] = (squares >= inner) & (squares <= outer)
-        return found
-
     def span(self, room: Disc) -> tuple[float, float]:
         return -room.radius - 2 * math.hypot(*room.slack[:, 0]), 0.0
 
@@ -92,11 +80,11 @@ class Rim(Side):
 
     def floors(self, lo: Floats, hi: Floats, room: Any) -> Floats:
         centre = np.array(self.centre)[:, None]
-        farthest = np.hypot(*np.maximum(hi - centre, centre - lo))
+        farthest = distances(np.maximum(hi - centre, centre - lo), (0, 0))
         if not isinstance(room, Disc):
             return np.asarray(-farthest)
         outer = -self.span(room)[0]
-        nearest = np.hypot(*np.maximum(np.maximum(lo - centre, centre - hi), 0))
+        nearest = distances(np.minimum(np.maximum(centre, lo), hi), self.centre)
         return np.where(nearest <= outer, -np.minimum(farthest, outer), np.inf)
 
 

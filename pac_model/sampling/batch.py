@@ -47,12 +47,7 @@ class Sieve:
         monotone = np.array([each.monotone for each in scene.mixture.parts])
         bounded = np.repeat((part[:-1] == part[1:]) & monotone[part[:-1]], cells ** (dims - 1))
         lo, hi = np.where(bounded, lo, start), np.where(bounded, hi, end)
-
-        floors, rooms = [], dict(scene.rooms)
-        for side in scene.hypothesis_class.sides:
-            flips = scene.noise_negative if side.label else scene.noise_positive
-            floors.append(side.floors(lo, hi, (None if flips else rooms.get(side)) or scene.domain))
-        return np.stack(floors)
+        return np.array(sample.floors(scene, lo, hi))
 
     def passes(self, words: streams.Words, worst: Floats) -> Ints:
         """The samples that might be less deep than `worst` on some side."""

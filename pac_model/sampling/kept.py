@@ -1,20 +1,47 @@
 """The samples of many runs, kept while the target moves, since they do not move with it."""
 
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..arrays import Flags, Floats, Ints
+from ..arrays import Flags, Floats
 from ..densities import Mixture
 from ..ragged import Samples
 from ..scene import Scene
-from ..theory.sides import depths
+from ..theory.sides import Side, depths
 from ..work import Steps
 from . import sample, streams
 
 MOST_SAMPLES, FEWEST_RUNS = 1 << 19, 16
-PILOT = 4096
+COLUMNS = 80  # of tiles, and as many rows
 NEAR = 5  # samples of a run that are looked at on each side; it has none with chance e^−NEAR
+
+
+class Tiles(NamedTuple):
+    """Samples in equal groups of neighbours, with a box round each group."""
+
+    points: Floats  # (dims, tiles, samples)
+    at: NDArray[np.int32]  # where each sample was before
+    lo: Floats
+    hi: Floats
+
+
+def tiled(points: Floats) -> Steps[Tiles]:
+    """A few samples come twice, to fill the last tiles."""
+    dims, count = points.shape
+    at = points[0].argsort().astype(np.int32)
+    at = np.pad(at, (0, -count % COLUMNS**2), "edge").reshape(COLUMNS, -1)
+    columns = points[0].take(at[:, [0, -1]]).repeat(COLUMNS, axis=0)
+    yield
+    if dims == 2:
+        at = np.take_along_axis(at, points[1].take(at).argsort(axis=1), axis=1)
+        yield
+    at = at.reshape(COLUMNS**2, -1)
+    grouped = points.take(at, axis=1)
+    ends = np.array([columns, grouped[-1][:, [0, -1]]][-dims:])
+    return Tiles(grouped, at, ends[..., 0].copy(), ends[..., 1].copy())
 
 
 class KeptRuns:
@@ -25,65 +52,75 @@ class KeptRuns:
         self._streams = [streams.Stream(seed, number) for number in (streams.POINTS, streams.FLIPS)]
         room = sum(length for _, length in streams.chunks(0, MOST_SAMPLES // runs))
         self._points, self._coins = np.empty((dims, room, runs)), np.empty((room, runs))
-        #: The points as shares of the domain's longer side, in floats that are quick to scan.
-        self._rough = np.empty((dims, room, runs), dtype=np.float32)
         self._drawn = [0, 0]  # points, and coins
+        self._tiles: tuple[int, Tiles] | None = None
         self._sorted: tuple[int, np.ndarray] | None = None
 
+    def _size(self, m: int) -> int:
+        """How many samples of each run serve for this m, and for its neighbours."""
+        return min(1 << max(m - 1, 0).bit_length(), self._points.shape[1])
+
+    def _lacks_tiles(self, scene: Scene) -> bool:
+        wanted = scene.chosen_learner.from_extremes and scene.m > 4 * NEAR
+        return bool(wanted) and not (self._tiles and self._tiles[0] == self._size(scene.m))
+
     def has(self, scene: Scene) -> bool:
-        return min(self._drawn[: 1 + scene.noisy]) >= scene.m
+        drawn = min(self._drawn[: 1 + scene.noisy]) >= self._size(scene.m)
+        return drawn and not self._lacks_tiles(scene)
 
     def draw(self, scene: Scene) -> Steps[None]:
-        domain = self._density.domain
+        dims, size = len(self._points), self._size(scene.m)
         for which in range(1 + scene.noisy):
-            for start, length in streams.chunks(self._drawn[which], scene.m):
-                words, some = (
-                    self._streams[which].words(0, self.runs, start, length),
-                    slice(start, start + length),
-                )
-                words = words.reshape(self.runs, length).T.ravel()
+            for start, length in streams.chunks(self._drawn[which], size):
+                words = self._streams[which].words(0, self.runs, start, length)
+                words, some = words.reshape(-1, length).T.ravel(), slice(start, start + length)
                 if which:
                     self._coins[some] = streams.uniform(words).reshape(length, -1)
                 else:
-                    at = self._density.place(streams.uniform(words, domain.dims))
-                    self._points[:, some] = at.reshape(len(at), length, -1)
-                    rough = (at - domain.array[0]) / max(domain.size)
-                    self._rough[:, some] = rough.reshape(len(at), length, -1)
+                    at = self._density.place(streams.uniform(words, dims))
+                    self._points[:, some] = at.reshape(dims, length, -1)
                 self._drawn[which] = start + length
                 yield
+        if self._lacks_tiles(scene):
+            self._tiles = size, (yield from tiled(self._points[:, :size].reshape(dims, -1)))
 
-    def _seen(self, scene: Scene, at: Ints | slice) -> tuple[Floats, Flags]:
-        every = self._points.reshape(len(self._points), -1)
-        points = every[:, at] if isinstance(at, slice) else every.take(at, axis=1)
+    def _labels(self, scene: Scene, points: Floats, at: Any) -> Flags:
         labels = scene.truth.contains(points)
-        if scene.noisy:
-            labels = sample.flipped(scene, labels, self._coins.ravel()[at])
-        return points, labels
+        return sample.flipped(scene, labels, self._coins.take(at)) if scene.noisy else labels
 
     def extremes(self, scene: Scene) -> Floats:
-        """Each run's least depth on each side. A few samples tell how deep it is worth looking."""
-        sides, rooms, m = scene.hypothesis_class.sides, dict(scene.rooms), scene.m
+        """Each run's least depth on each side. A run with no sample near a side is read whole."""
+        sides, m = scene.hypothesis_class.sides, scene.m
         found, doubtful = np.full((len(sides), self.runs), np.inf), np.arange(self.runs)
         if m > 4 * NEAR:
-            count = min(FEWEST_RUNS * m, PILOT)
-            pilot, rank = depths(sides, *self._seen(scene, slice(count))), NEAR * count // m + 2
-            ceilings = np.partition(pilot, rank)[:, rank]
-            for side, most, own in zip(sides, ceilings.tolist(), found, strict=True):
-                flips = scene.noise_negative if side.label else scene.noise_positive
-                least = side.span(room)[0] if (room := rooms.get(side)) and not flips else -np.inf
-                at = np.flatnonzero(
-                    side.roughly_between(self._rough[:, :m], least, most, scene.domain)
-                )
-                points, labels = self._seen(scene, at)
-                wanted = labels if side.label else ~labels
-                runs = at.astype(np.int32).compress(wanted) % self.runs
-                np.minimum.at(own, runs, side.depths(points).compress(wanted))
-            doubtful = np.flatnonzero((found > ceilings[:, None]).any(axis=0))
-        whole = depths(
-            sides, *self._seen(scene, (doubtful[:, None] + self.runs * np.arange(m)).ravel())
-        )
-        found[:, doubtful] = whole.reshape(len(sides), len(doubtful), m).min(axis=2, initial=np.inf)
+            assert self._tiles
+            floors = sample.floors(scene, *self._tiles[1][2:])
+            rows = zip(sides, floors, found, strict=True)
+            reached = np.array([[self._read_near(scene, *row)] for row in rows])
+            doubtful = np.logical_or.reduce(found > reached).nonzero()[0]
+        if len(doubtful):
+            at = (doubtful[:, None] + self.runs * np.arange(m)).ravel()
+            points = self._points.reshape(len(self._points), -1).take(at, axis=1)
+            whole = depths(sides, points, self._labels(scene, points, at))
+            found[:, doubtful] = whole.reshape(len(sides), len(doubtful), m).min(2, initial=np.inf)
         return np.minimum(found, sample.placed_extremes(scene)) if scene.placed else found
+
+    def _read_near(self, scene: Scene, side: Side, floors: Floats, found: Floats) -> float:
+        """Lower `found` by the tiles nearest the side, and say to what depth they hold all."""
+        assert self._tiles
+        tiles, reached, count = self._tiles[1], -np.inf, NEAR * len(floors) // scene.m + 1
+        ranked = np.sort(floors.compress(floors < np.inf))
+        count += int(ranked.searchsorted(ranked[:1], "right").sum())  # those on the edge itself
+        while np.count_nonzero(found > reached) > self.runs // 32:
+            beyond = int(ranked.searchsorted(ranked[count - 1 : count], "right").sum())
+            before, reached = reached, ranked[beyond] if 0 < beyond < len(ranked) else np.inf
+            near = ((floors >= before) & (floors < reached)).nonzero()[0]
+            points = tiles.points.take(near, axis=1).reshape(len(tiles.points), -1)
+            at, count = tiles.at.take(near, axis=0).ravel(), 2 * max(count, beyond)
+            counted = (self._labels(scene, points, at) == side.label) & (at < scene.m * self.runs)
+            wanted = counted.nonzero()[0]
+            np.minimum.at(found, at.take(wanted) % self.runs, side.depths(points).take(wanted))
+        return float(reached)
 
     def beside_ends(self, scene: Scene) -> Samples:
         """On the line, each run's samples just before and just after each end of the target."""

@@ -77,6 +77,15 @@ def placed_extremes(scene: Scene) -> Floats:
     return np.asarray(given.min(axis=1, initial=np.inf, keepdims=True))
 
 
+def floors(scene: Scene, lo: Floats, hi: Floats) -> list[Floats]:
+    """For each side, the least depth that a sample with its label can have in each box."""
+    found, rooms = [], dict(scene.rooms)
+    for side in scene.hypothesis_class.sides:
+        flips = scene.noise_negative if side.label else scene.noise_positive
+        found.append(side.floors(lo, hi, (None if flips else rooms.get(side)) or scene.domain))
+    return found
+
+
 def from_words(
     scene: Scene, words: streams.Words, flip_words: Callable[[], streams.Words]
 ) -> tuple[Floats, Flags]:

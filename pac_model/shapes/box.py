@@ -10,11 +10,12 @@ import itertools
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from operator import add, le, mul, sub
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Point
+from ..arrays import Flags, Floats, Point, frozen
 from .regions import Regions
 from .shape import Handle, Measure, Room, Shape, rounded, tidy
 
@@ -53,7 +54,7 @@ class Box(Shape):
     def ranges(self) -> list[tuple[float, float]]:
         return list(zip(self.lo, self.hi, strict=True))
 
-    @property
+    @cached_property
     def size(self) -> Point:
         return tuple(map(sub, self.hi, self.lo))
 
@@ -61,12 +62,15 @@ class Box(Shape):
     def centre(self) -> Point:
         return tuple((lo + hi) / 2 for lo, hi in self.ranges)
 
-    @property
+    @cached_property
     def array(self) -> Floats:
-        return np.array([self.lo, self.hi], dtype=float)[:, :, None]
+        return frozen(np.array([self.lo, self.hi], dtype=float)[:, :, None])
 
     def plain(self) -> Box:
         """The same box, in tuples of Python's own floats."""
+        kinds = {type(self), type(self.lo), type(self.hi), *map(type, (*self.lo, *self.hi))}
+        if kinds == {Box, tuple, float}:  # it keeps what it has cached
+            return self
         return Box(tuple(map(float, self.lo)), tuple(map(float, self.hi)))
 
     def named(self) -> dict[str, list[float]]:
@@ -76,11 +80,9 @@ class Box(Shape):
         return ", ".join(f"{name} = {ends}" for name, ends in self.named().items())
 
     def contains(self, points: Floats) -> Flags:
-        inside = np.ones(points.shape[1], dtype=bool)
-        for values, (lo, hi) in zip(points, self.ranges, strict=True):
-            inside &= values >= lo
-            inside &= values <= hi
-        return inside
+        lo, hi = self.array
+        inside = (points >= lo) & (points <= hi)
+        return np.asarray(inside[0] & inside[-1])
 
     def covers(self, other: Box) -> bool:
         return all(map(le, self.lo + other.lo + other.hi, other.lo + other.hi + self.hi))
@@ -117,7 +119,9 @@ class Box(Shape):
             ranges.append((max(lo + step, start), min(hi + step, end)))
         return Box.of(*ranges)
 
-    boxes = array
+    @property
+    def boxes(self) -> Floats:
+        return self.array
 
     def masses(self, density: Measure, boxes: Floats) -> Floats:
         return density.masses(meet(boxes, self.array))

@@ -14,8 +14,6 @@ from ..shapes import Box, Shape
 if TYPE_CHECKING:
     from ..densities import Mixture
 
-ROUGH = 1e-6  # more than a single-precision share of the domain is ever out by
-
 
 @dataclass(frozen=True)
 class Side:
@@ -59,16 +57,10 @@ class Side:
 
     def floors(self, lo: Floats, hi: Floats, room: Any) -> Floats:
         """The least depth of a point of the room in each of these boxes; infinite if none."""
-        a, b = room.array
-        nearest = np.maximum(lo, a) if self.sign > 0 else -np.minimum(hi, b)
-        return np.where(((lo <= b) & (hi >= a)).all(axis=0), nearest[self.axis], np.inf)
-
-    def roughly_between(self, rough: Any, least: float, most: float, domain: Box) -> Flags:
-        """At least the points between two depths, given as shares of the domain's longer side."""
-        ends = np.sort(self.sign * np.array([least, most])) - domain.lo[self.axis]
-        slack, values = ROUGH * domain.size[self.axis], rough[self.axis]
-        lo, hi = np.clip(np.add(ends, [-slack, slack]) / max(domain.size), -1, 2).tolist()
-        return np.asarray((values >= lo) & (values <= hi))
+        (a, b), axis = room.array, self.axis
+        meets, sign = (lo <= b) & (hi >= a), self.sign
+        nearest = np.maximum(lo[axis], a[axis]) if sign > 0 else -np.minimum(hi[axis], b[axis])
+        return np.where(meets[0] & meets[-1], nearest, np.inf)
 
     def within(self, points: Floats, depth: float, *, closed: bool) -> Flags:
         """Which points are no deeper than this."""

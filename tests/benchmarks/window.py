@@ -54,7 +54,7 @@ def by_hand(frame, frames):
     times = []
     for step in range(frames + 1):
         start = time.perf_counter()
-        frame(abs((step + 11) % 20 - 10))  # to and fro
+        frame(abs((step + 11) % 20 - 10) + step / 37)  # to and fro, but never to the same place
         times.append(time.perf_counter() - start)
         time.sleep(IDLE)
     return float(np.median(times[1:]))
@@ -119,7 +119,7 @@ def slide_time(window, frames=40):
     slider.setSliderDown(True)
 
     def frame(step):
-        slider.moved.emit(slider.maximum() - 18 + step, slider)
+        slider.moved.emit(slider.maximum() - 18 + round(step), slider)
         QApplication.processEvents()
 
     seconds = by_hand(frame, frames)
