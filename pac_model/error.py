@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from .arrays import Flags, Floats
+from .arrays import Flags, Floats, Ints, Point, frozen
 from .concepts.learner import Hypotheses
 from .densities import Mixture
 from .densities.points import UNIT
@@ -18,19 +18,16 @@ from .limits import TIE
 from .sampling import sample
 from .scene import Scene
 from .shapes import Box, Shape, stack
-from .shapes.convex import Convex, Many
-from .shapes.disc import Disc, Discs
+from .shapes.convex import Convex, Many, slack_in
+from .shapes.disc import Disc, Discs, distances
 from .shapes.polygon import Polygon
 from .shapes.predictor import Predictor
 from .shapes.regions import Regions
 from .work import Steps
 
 ESTIMATED_FROM = 10_000  # fresh points
-
-
-@lru_cache(maxsize=8)
-def mass(shape: Shape, density: Mixture) -> float:
-    return max(float(shape.masses(density, density.domain.array)[0]), 0.0)
+_NODES = np.cos(np.linspace(np.pi, 0, 24))
+_TO_SERIES = np.linalg.inv(chebyshev.chebvander(_NODES, 23))
 
 
 def _as_boxes(shapes: Sequence[Shape | None], dims: int) -> Floats:
@@ -47,14 +44,13 @@ def _as_boxes(shapes: Sequence[Shape | None], dims: int) -> Floats:
 
 def _of_boxes(truth: Shape, boxes: Floats, density: Mixture) -> Floats:
     flat, pieces = boxes.reshape(2, boxes.shape[1], -1), boxes.shape[3] if boxes.ndim > 3 else 1
-    shared = truth.masses(density, np.concatenate([density.domain.array, flat], axis=2))
-    right, claimed = shared[1:], shared[1:].copy()
-    spills = ~truth.surrounds(flat)
-    if spills.any():
-        claimed[spills] = density.masses(flat[:, :, spills])
-    # Added up in order, so that the padding cannot change a sum's rounding.
-    right, claimed = (each.reshape(-1, pieces).cumsum(axis=1)[:, -1] for each in (right, claimed))
-    return np.array([shared[0] - right, claimed - right])
+    right = claimed = truth.masses(density, flat)
+    if len(spills := (~truth.surrounds(flat)).nonzero()[0]):
+        claimed = right.copy()
+        claimed[spills] = density.masses(flat.take(spills, axis=2))
+    if pieces > 1:  # added up in order, so that the padding cannot change a sum's rounding
+        right, claimed = (each.reshape(-1, pieces).cumsum(1)[:, -1] for each in (right, claimed))
+    return np.array([density.mass(truth) - right, claimed - right])
 
 
 def _regions(shape: Convex, domain: Box) -> Regions:
@@ -74,16 +70,32 @@ def _smooth_parts(truth: Shape, shapes: Many | list[Convex], density: Mixture) -
     return np.array([density.weigh(regions), truth.share(density, regions)])
 
 
+@lru_cache(maxsize=2)
+def _units(truth: Shape, density: Mixture) -> Ints:
+    """Rows of each point mass and of its share in the target. Integers add up in any order."""
+    at, masses = density.atoms
+    units = np.rint(masses * UNIT).astype(np.int64)
+    return frozen(np.array([units, units * truth.contains(at)]))
+
+
+@lru_cache(maxsize=2)
+def _outward(truth: Shape, density: Mixture, centre: Point) -> tuple[Floats, Ints]:
+    """The least radius that holds each point mass, rising, and the sums of `_units` before each."""
+    apart = distances(density.atoms[0], centre, slack_in(density.domain))
+    order, sums = apart.argsort(), np.zeros((2, len(apart) + 1), dtype=np.int64)
+    _units(truth, density).take(order, axis=1).cumsum(axis=1, out=sums[:, 1:])
+    return apart.take(order), sums
+
+
 def _atomic_parts(truth: Shape, shapes: Many | list[Convex], density: Mixture) -> Floats:
-    """The same for point masses alone, summed in integers so that their order cannot matter."""
-    (at, masses), found = density.atoms, np.zeros((2, len(shapes)), dtype=np.int64)
-    if len(masses):
-        units = np.rint(masses * UNIT).astype(np.int64)
-        units = np.array([units, units * truth.contains(at)])
-        if isinstance(shapes, Discs):
-            return shapes.sums(at, units) / UNIT
+    """The same for point masses alone."""
+    at, found = density.atoms[0], np.zeros((2, len(shapes)), dtype=np.int64)
+    if at.size and isinstance(shapes, Discs):
+        radii, sums = _outward(truth, density, shapes.centre)
+        found = sums.take(radii.searchsorted(shapes.radii, "right"), axis=1)
+    elif at.size:
         for index, shape in enumerate(shapes):
-            found[:, index] = units.compress(shape.contains(at), axis=1).sum(axis=1) if shape else 0
+            found[:, index] = _units(truth, density) @ shape.contains(at) if shape else 0
     return found / UNIT
 
 
@@ -92,7 +104,7 @@ def _of_convex(
 ) -> Floats:
     smooth = _smooth_parts(truth, shapes, density) if smooth is None else smooth
     claimed, right = smooth + _atomic_parts(truth, shapes, density)
-    return np.array([mass(truth, density) - right, claimed - right])
+    return np.array([density.mass(truth) - right, claimed - right])
 
 
 def errors_by_radius(scene: Scene, discs: Discs) -> Floats | None:
@@ -101,14 +113,14 @@ def errors_by_radius(scene: Scene, discs: Discs) -> Floats | None:
     lo, hi = discs.radii.min(initial=np.inf, where=real), discs.radii.max()
     if not lo < hi:
         return errors(scene, discs)
-    nodes = chebyshev.chebpts2(24)
-    few = replace(discs, radii=np.minimum(lo + (hi - lo) * (nodes + 1) / 2, hi))
-    series = np.linalg.solve(chebyshev.chebvander(nodes, 23), _smooth_parts(truth, few, density).T)
-    if np.abs(series[-6:]).max() > 1e-14:
+    few = replace(discs, radii=np.minimum(lo + (hi - lo) * (_NODES + 1) / 2, hi))
+    series = _TO_SERIES @ _smooth_parts(truth, few, density).T
+    sizes = np.abs(series).max(axis=1)
+    if sizes[-6:].max() > 1e-14:
         return None
-    smooth = (
-        chebyshev.chebval(np.maximum(2 * (discs.radii - lo) / (hi - lo) - 1, -1), series) * real
-    )
+    series = series[: np.flatnonzero(sizes > 1e-15).max(initial=0) + 1]
+    shares = np.maximum(2 * (discs.radii - lo) / (hi - lo) - 1, -1)
+    smooth = chebyshev.chebval(shares, series) * real
     return np.asarray(np.maximum(_of_convex(truth, discs, density, smooth), 0).sum(axis=0))
 
 
@@ -170,7 +182,7 @@ def errors_in_steps(scene: Scene, found: Hypotheses) -> Steps[Floats]:
 
 def target_risk(scene: Scene) -> float:
     """The chance that a fresh label is flipped."""
-    inside = mass(scene.truth, scene.test_mixture) if scene.noisy else 0
+    inside = scene.test_mixture.mass(scene.truth) if scene.noisy else 0
     return scene.noise_positive * inside + scene.noise_negative * (1 - inside)
 
 

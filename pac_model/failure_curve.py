@@ -10,7 +10,16 @@ import numpy as np
 from .arrays import Flags, Floats, Ints
 from .concepts.learner import Hypotheses, Learner, OwnLearner
 from .error import errors_in_steps, fails
-from .guarantee import Guarantee, chain, charted_bound, guarantee, horizon
+from .guarantee import (
+    Guarantee,
+    Links,
+    added,
+    bounds,
+    charted_bound,
+    exact_parts,
+    guarantee,
+    horizon,
+)
 from .limits import MAX_COUNT, InputError, check_count
 from .many_runs import fit_each, interval
 from .replay import draft_runs
@@ -19,9 +28,10 @@ from .sampling.batch import BLOCK, SMALL_BLOCK, Batch, Records, Sieve, lower
 from .scene import Scene
 from .shapes import Box
 from .shapes.predictor import Predictor
-from .work import Progress, Steps, blocks, in_threads
+from .work import Progress, Steps, blocks, finish, in_threads
 
 DEFAULT_RUNS, COSTLY_RUNS, SLOW_RUNS = 10_000, 400, 100
+PARTS_AT_ONCE = 4  # of an exact curve, within a frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +43,7 @@ class Curve:
     m: Ints
     failure: Floats
     runs: int
-    links: dict[str, Floats | None]
+    links: Links
     #: Whether it has only its bounds so far.
     pending: bool = False
 
@@ -127,12 +137,12 @@ class _Plan:
         usual = DEFAULT_RUNS if quick else SLOW_RUNS if slow else COSTLY_RUNS
         runs = usual if runs is None else runs
         check_count("runs", runs, least=1)
-        self.links = chain(scene, 0, last, learner)
+        self.links, self.parts = bounds(scene, 0, last, learner), exact_parts(scene, learner)
         self.ms = np.arange(last + 1) if quick else _checkpoints(scene, last)
         self.ms = np.union1d(self.ms[::3], [last]) if slow else self.ms
         size = 40 if learner.batched else 2 if slow else 10
         size = min(250 if sliced else 5000, -(-runs // 2)) if quick else size
-        self.blocks = blocks(runs, size) if self.links["exact"] is None else []
+        self.blocks = blocks(runs, size) if self.parts is None else []
         sieve = Sieve(scene, SMALL_BLOCK if sliced else BLOCK)
         self.jobs = (
             _count_changes(Batch(sieve, some), quick, learner.grows, last)
@@ -161,12 +171,14 @@ class _Plan:
         self._done += 1
         return self._done / len(self.blocks)
 
-    def curve(self) -> Curve:
-        promise = guarantee(self.scene, self.learner)
-        if (exact := self.links["exact"]) is not None:
-            return Curve(self.scene, promise, self.ms, exact, 0, self.links)
-        runs = self.blocks[self._done - 1].stop
+    def estimate(self) -> Curve:
+        promise, runs = guarantee(self.scene, self.learner), self.blocks[self._done - 1].stop
         return Curve(self.scene, promise, self.ms, self._failures / runs, runs, self.links)
+
+    def exact(self) -> Steps[Curve]:
+        chances = yield from added(self.parts or (), 0, int(self.ms[-1]))
+        promise, links = guarantee(self.scene, self.learner), self.links | {"exact": chances}
+        return Curve(self.scene, promise, self.ms, chances, 0, links)
 
 
 def curve(
@@ -177,20 +189,27 @@ def curve(
 ) -> Curve:
     """P(err > ε) for each m up to a little past the bound."""
     plan = _Plan(scene, scene.learner_for(learner), runs, sliced=False)
+    if plan.parts is not None:
+        return finish(plan.exact())
     for failures in in_threads(plan.jobs, plan.learner.batched):
         done = plan.add(failures)
         if progress:
             progress(done)
-    return plan.curve()
+    return plan.estimate()
 
 
 def refine(scene: Scene) -> Iterator[Curve | None]:
     """Ever better curves, with None between small pieces of work."""
     plan = _Plan(scene, scene.chosen_learner, None, sliced=True)
-    yield from plan.drafts() if plan.blocks else [plan.curve()]
+    if plan.parts is not None and len(plan.parts) <= PARTS_AT_ONCE:
+        yield finish(plan.exact())
+        return
+    yield from plan.drafts()
+    if plan.parts:
+        yield (yield from plan.exact())
     for job in plan.jobs:
         plan.add((yield from job))
-        yield plan.curve()
+        yield plan.estimate()
 
 
 def _count_changes(

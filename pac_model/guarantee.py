@@ -1,6 +1,7 @@
 """Which bound covers a scene, and each link of the proof's chain."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -11,9 +12,12 @@ from .arrays import Floats
 from .concepts.learner import Learner, Problem
 from .scene import Scene
 from .theory.bounds import Formula, VcProof
+from .theory.powers import Chances
 from .theory.strips import missed
+from .work import Steps, finish
 
 LINKS = ("exact", "strip_missed", "worst_case", "union", "exponential")
+Links = dict[str, Floats | None]
 UNBOUNDED_REACH = 200
 _gap_size = lru_cache(maxsize=8)(VcProof.gap_size)
 
@@ -126,22 +130,42 @@ def film_end(scene: Scene) -> int:
     return scene.m or min(size, scene.most_m)
 
 
-def chain(
-    scene: Scene, first: int, last: int, learner: Learner | None = None
-) -> dict[str, Floats | None]:
-    """P(err > ε) and its bounds for m from `first` to `last`; None where one does not apply."""
+def exact_parts(scene: Scene, learner: Learner | None = None) -> Sequence[Chances] | None:
+    """They add up to P(err > ε), where that is known."""
+    cover = scene.chosen_learner.cover
+    if not (cover and guarantee(scene, learner).by_strips):
+        return None
+    return cover.exact(Problem(scene.mixture, scene.member, scene.epsilon, scene.visible_epsilon))
+
+
+def added(parts: Sequence[Chances], first: int, last: int) -> Steps[Floats]:
+    total = np.zeros(last - first + 1)
+    for part in parts:
+        total += part(first, last)
+        yield
+    return np.minimum(total, 1.0)
+
+
+def bounds(scene: Scene, first: int, last: int, learner: Learner | None = None) -> Links:
+    """The chain without its exact link."""
     cover, proof = scene.chosen_learner.cover, scene.hypothesis_class.strip_proof
     if not (cover and proof and guarantee(scene, learner).by_strips):
         return dict.fromkeys(LINKS)
-    density, epsilon, ms = scene.mixture, scene.visible_epsilon, np.arange(first, last + 1.0)
-    exact = cover.exact(Problem(density, scene.member, scene.epsilon, epsilon))
+    epsilon, ms = scene.visible_epsilon, np.arange(first, last + 1.0)
     return {
-        "exact": exact(first, last) if exact else None,
-        "strip_missed": missed(scene.strips, density, 1 - scene.noise_positive)(first, last),
+        "exact": None,
+        "strip_missed": missed(scene.strips, scene.mixture, 1 - scene.noise_positive)(first, last),
         "worst_case": cover.worst_case(epsilon, ms),
         "union": proof.union(epsilon, ms),
         "exponential": proof.exponential(epsilon, ms),
     }
+
+
+def chain(scene: Scene, first: int, last: int, learner: Learner | None = None) -> Links:
+    """P(err > ε) and its bounds for m from `first` to `last`; None where one does not apply."""
+    parts = exact_parts(scene, learner)
+    exact = None if parts is None else finish(added(parts, first, last))
+    return bounds(scene, first, last, learner) | {"exact": exact}
 
 
 def probabilities(scene: Scene, learner: Learner | None = None) -> dict[str, float | None]:

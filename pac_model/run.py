@@ -10,7 +10,7 @@ import numpy as np
 from .arrays import Flags, Floats, Ints
 from .concepts import write
 from .concepts.learner import Hypotheses, Learner, OwnLearner
-from .error import ESTIMATED_FROM, errors, fails, is_estimate, mass, risks, split_errors
+from .error import ESTIMATED_FROM, errors, fails, is_estimate, risks, split_errors
 from .fitting import fit_all
 from .guarantee import gap_bound, guarantee
 from .limits import MAX_COUNT
@@ -23,19 +23,27 @@ from .shapes.predictor import Predictor
 from .work import finish
 
 TEST_POINTS = 1000
+CHECKPOINTS = sorted({0, *(round(1.45**n) for n in range(27))})
+FEW_CHECKPOINTS = [0, *(round(2.6**n) for n in range(11))]
 
 
 class Run:
     """The samples, hypothesis and error of a scene, by its own learner or by yours.
 
     `earlier` changes no result. If it is the same run at a smaller m, only new samples are read.
+    Nor does `charted`, which finds the `history` along with the hypothesis, for less than apart.
     """
 
     #: Where the fit is made in another process: whether it has come, and whether it is out of date.
     known, stale = True, False
 
     def __init__(
-        self, scene: Scene, earlier: Run | None = None, learner: OwnLearner | None = None
+        self,
+        scene: Scene,
+        earlier: Run | None = None,
+        learner: OwnLearner | None = None,
+        *,
+        charted: bool = False,
     ) -> None:
         self.scene, self.learner = scene, scene.learner_for(learner)
         self.strips = scene.strips
@@ -43,10 +51,17 @@ class Run:
         self.tally: Tally = Tally(scene, self.strips, earlier.tally if earlier else None)
         self.size, self.positives = len(self.tally.labels), self.tally.positives
         self.hits = list(self.tally.hits)
-        self.hypothesis = self._fit(self.learner)
+        if charted and not self.learner.fit_if_able:
+            ms, found = self._fits_so_far(scene.m)
+            last = found[:, :, -1:] if isinstance(found, np.ndarray) else found[-1:]
+            (self.hypothesis,) = scene.hypothesis_class.shapes(last)
+            errs = split_errors(scene, found)
+            self.history = ms, errs[0] + errs[1]
+        else:
+            self.hypothesis = self._fit(self.learner)
+            errs = split_errors(scene, [self.hypothesis])
         self.mistakes: int = self._count_mistakes(earlier)
-        errs = split_errors(scene, [self.hypothesis])
-        self.false_negative, self.false_positive = errs[:, 0].tolist()
+        self.false_negative, self.false_positive = errs[:, -1].tolist()
         self.error: float = self.false_negative + self.false_positive
         self.failed = bool(fails(self.error, scene.epsilon))
         self.exact = not is_estimate(scene, self.hypothesis)
@@ -106,7 +121,7 @@ class Run:
 
     @cached_property
     def target_mass(self) -> float:
-        return mass(self.scene.truth, self.scene.mixture)
+        return self.scene.mixture.mass(self.scene.truth)
 
     @cached_property
     def training_error(self) -> float:
@@ -124,22 +139,25 @@ class Run:
         points = sample.fresh_points(self.scene, TEST_POINTS)
         return points, self.predict(points) != self.scene.truth.contains(points)
 
+    def _fits_so_far(self, *last: int) -> tuple[Ints, Hypotheses]:
+        """At each change, or at checkpoints for a learner that costs more; then at any `last` m."""
+        scene, tally, placed = self.scene, self.tally, len(self.scene.placed)
+        if self.learner.from_extremes:
+            first = int(tally.counts.searchsorted(placed, "right")) - 1
+            at = [*range(first, len(tally.counts)), *(-1 for _ in last)]
+            ms = [*(max(count - placed, 0) for count in tally.counts[first:].tolist()), *last]
+            return np.array(ms), self.learner.from_extremes(tally.extremes[:, at], scene.domain)
+        checkpoints = CHECKPOINTS if self.learner.most == MAX_COUNT else FEW_CHECKPOINTS
+        ms = [*(m for m in checkpoints if m < scene.m), *last]
+        given = tally.points[:, None], tally.labels[None], [placed + m for m in ms]
+        found = finish(fit_all(scene, self.learner.charted, *given)) if ms else []
+        return np.array(ms, dtype=np.int64), found
+
     @cached_property
     def history(self) -> tuple[Ints, Floats]:
-        """The error against m: at each change, or at checkpoints for a learner that costs more."""
-        scene, tally, placed = self.scene, self.tally, len(self.scene.placed)
-        found: Hypotheses
-        if self.learner.from_extremes:
-            first = int(np.searchsorted(tally.counts, placed, side="right")) - 1
-            ms = np.maximum(tally.counts[first:] - placed, 0)
-            found = self.learner.from_extremes(tally.extremes[:, first:], scene.domain)
-        else:
-            factor = 1.45 if self.learner.most == MAX_COUNT else 2.6
-            ms = np.unique(np.rint(np.append(0, factor ** np.arange(28))).astype(np.int64))
-            ms = ms[ms < min(scene.m, 20_000)]
-            given = tally.points[:, None], tally.labels[None], (placed + ms).tolist()
-            found = finish(fit_all(scene, self.learner.charted, *given)) if len(ms) else []
-        return np.append(ms, scene.m), np.append(errors(scene, found), self.error)
+        """The error against m."""
+        ms, found = self._fits_so_far()
+        return np.append(ms, self.scene.m), np.append(errors(self.scene, found), self.error)
 
     def summary(self) -> dict[str, Any]:
         """The fields of `pac-lab run --json`."""

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from pac_model import InputError, Run, Scene
+from pac_model import InputError, Run
 from pac_model.error import effort
 
 from ..figures import build
@@ -38,7 +38,7 @@ class Session(QObject):
     def __init__(self, workspace: Workspace, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.background, self.remote = Background(self), Remote(self)
-        self.workspace, self.run = workspace, self._run_of(workspace.shown, None)
+        self.workspace, self.run = workspace, self._run_of(workspace, None)
         self.contents = guidance.contents(workspace, self.run)
         self.remote.reported.connect(self._refit)
         self.remote.progressed.connect(self._progress)
@@ -58,9 +58,12 @@ class Session(QObject):
     def busy(self) -> bool:
         return self.background.busy or self.remote.busy
 
-    def _run_of(self, scene: Scene, earlier: Run | None) -> Run:
+    def _run_of(self, space: Workspace, earlier: Run | None) -> Run:
         """A user's learner never runs in this process, nor any fit that would hold up a frame."""
-        return self.remote.run(scene, earlier) if scene.slow else Run(scene, earlier)
+        if space.shown.slow:
+            return self.remote.run(space.shown, earlier)
+        charted = guidance.has_results(space) and "run panel" in space.panels
+        return Run(space.shown, earlier, charted=charted)
 
     def _worked_out(self, space: Workspace, work: Callable[[], T]) -> T:
         if not _is_heavy(space):
@@ -71,9 +74,9 @@ class Session(QObject):
         finally:
             self._busy = False
 
-    def _prepared(self, scene: Scene) -> Run:
+    def _prepared(self, space: Workspace) -> Run:
         """With a large density sorted and shaded already, so that showing it is quick."""
-        run, old = self._run_of(scene, self.run), self.run.scene
+        run, scene, old = self._run_of(space, self.run), space.shown, self.run.scene
         same = all(
             getattr(scene, n) is getattr(old, n) for n in ("density", "test_density", "view")
         )
@@ -86,7 +89,7 @@ class Session(QObject):
         if self._busy:
             QTimer.singleShot(20, self, self._refit)
             return
-        self.run = self._run_of(self.workspace.shown, self.run)
+        self.run = self._run_of(self.workspace, self.run)
         self.show()
 
     def apply(self, change: Change) -> None:
@@ -99,7 +102,7 @@ class Session(QObject):
             if after is before:
                 return
             if after.shown is not self.run.scene:
-                self.run = self._worked_out(after, partial(self._prepared, after.shown))
+                self.run = self._worked_out(after, partial(self._prepared, after))
         except InputError as error:
             self.workspace = before.replace(hold=None) if _is_heavy(before) else before
             self.told.emit(str(error))

@@ -118,15 +118,15 @@ class DiscsAround(ConceptClass):
         farthest = distances(points.compress(labels, axis=1), self.centre).max(initial=-1)
         return self._out_to(np.array([[-farthest]]), domain).shape(0)
 
-    def _exact_failure(self, problem: Problem) -> Chances:
+    def _exact_failure(self, problem: Problem) -> list[Chances]:
         """A run fails just if it misses the thinnest ring that holds more than ε."""
         density, rooms = problem.density, self.rooms(problem.target, problem.density.domain)
         if not len(density.atoms[1]):  # then that ring holds just ε, wherever it lies
-            can_fail = problem.target.masses(density, density.domain.array) > problem.epsilon + TIE
-            return power_sum(can_fail.astype(float), np.array([problem.visible]))
-        (ring,) = strips(rooms, density, problem.epsilon + 2 * TIE)
-        mass = ring.mass * problem.visible / problem.epsilon
-        return power_sum(np.array([float(bool(ring.region))]), np.array([mass]))
+            can_fail, mass = density.mass(problem.target) > problem.epsilon + TIE, problem.visible
+        else:
+            (ring,) = strips(rooms, density, problem.epsilon + 2 * TIE)
+            can_fail, mass = bool(ring.region), ring.mass * problem.visible / problem.epsilon
+        return [power_sum(np.ones(1), np.array([mass]))] * can_fail
 
     def fitted(self, k: int | None, target: Shape | None, domain: Box | None) -> DiscsAround:
         super().fitted(k, target, domain)

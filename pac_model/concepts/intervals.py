@@ -161,14 +161,14 @@ def _fewest(ks: Sequence[int], samples: Samples, domain: Box) -> list[Floats]:
     return [np.concatenate(pieces, axis=2) for pieces in zip(*found, strict=True)]
 
 
-def _exact_failure(problem: Problem) -> Chances | None:
+def _exact_failure(problem: Problem) -> list[Chances] | None:
     density, target = problem.density, problem.target.hull
     if density.mass(target) <= problem.epsilon + TIE:
-        return lambda first, last: np.zeros(last - first + 1)
+        return []
     if target.contains(density.atoms[0]).any():
         return None
     # Without point masses, every density is the worst one.
-    return lambda first, last: PROOF.worst_case(problem.visible, np.arange(first, last + 1.0))
+    return [lambda first, last: PROOF.worst_case(problem.visible, np.arange(first, last + 1.0))]
 
 
 class IntervalUnions(ConceptClass):

@@ -35,7 +35,8 @@ class Cover(NamedTuple):
     """What the strip proof gives for a learner that it covers."""
 
     worst_case: Failure
-    exact: Callable[[Problem], Chances | None]
+    #: Parts that add up to the exact chance, each quick to work out; None if it is not known.
+    exact: Callable[[Problem], Sequence[Chances] | None]
     with_hidden_positives: bool = False
 
 

@@ -30,7 +30,7 @@ def _tightest(points: Floats, labels: Flags, domain: Box) -> Box | None:
 
 
 def _from_extremes(extremes: Floats, domain: Box) -> Floats:
-    return np.stack([extremes[[3, 2]], -extremes[[1, 0]]])
+    return np.array([extremes[:1:-1], -extremes[1::-1]])
 
 
 def _both_fits(points: Floats, labels: Flags, domain: Box) -> tuple[Box, Box] | None:
@@ -66,10 +66,10 @@ def _fewest(points: Floats, labels: Flags, domain: Box) -> Box | None:
     return Box.of(*ranges)
 
 
-def _exact_failure(problem: Problem) -> Chances | None:
+def _exact_failure(problem: Problem) -> list[Chances] | None:
     mass, inside = problem.density.mass(problem.target), problem.target.array
     if mass <= problem.epsilon + TIE:
-        return lambda first, last: np.zeros(last - first + 1)
+        return []
     parts = [part for part in problem.density.parts if part.mass(inside)[0] > 0]
     if len(parts) > 1 or not parts[0].independent():
         return None
@@ -79,7 +79,7 @@ def _exact_failure(problem: Problem) -> Chances | None:
         terms = binomial_head(problem.visible, np.arange(first, last + 1.0), 4)
         return np.asarray(np.clip(np.dot(weights, terms), 0, 1), dtype=float)
 
-    return chances
+    return [chances]
 
 
 def _failure_weights(mass: float, epsilon: float) -> list[float]:

@@ -20,6 +20,7 @@ from ..toml_table import TomlTable
 from .concept import ConceptClass, answered, box_in, random_box
 from .fewest.line import ranked
 from .learner import SORTING, Cover, Learner, Problem, together
+from .midpoint import Line
 
 SIDES = BELOW, ABOVE = Side("below", 0, -1, False), Side("above", 0, 1, True)
 PROOF = StripProof(2, 1, False, lambda e, m: 2 * all_miss(e, m) - all_miss(2 * e, m), True)
@@ -43,21 +44,20 @@ def _learner(name: str, place: Callable[[Floats, Floats, float], Floats], *errs:
     return Learner(name, fit, from_extremes, cover=cover, grows=grows, lasting_flips=flips)
 
 
-def _exact_failure(errs: tuple[Side, ...], problem: Problem) -> Chances:
+def _exact_failure(errs: tuple[Side, ...], problem: Problem) -> list[Chances]:
     # A run fails when h ≤ ℓ* or h > u*, the first places with more than ε between them and c.
     rooms = CLASS.rooms(problem.target, problem.density.domain)
     edges = inner_depths(problem.density, rooms, math.nextafter(problem.epsilon + TIE, 1))
-    terms = [np.empty((2, 0))]
-    for side, depth in zip(SIDES, edges, strict=True):
-        if depth is None or side not in errs:
+    parts: list[Chances] = []
+    for side, edge in zip(SIDES, edges, strict=True):
+        if edge is None or side not in errs:
             continue
-        line = _Line(problem, side)
+        (depth, mass), line = edge, Line(problem, side)
         if errs == SIDES:
-            terms.append(line.midpoint_terms(depth))
+            parts += line.midpoint_past(depth)
         elif depth < line.end or not side.label:
-            terms.append(np.array([[1.0], line.mass(line.c, np.array([depth]))]))
-    factors, masses = np.hstack(terms)
-    return power_sum(factors, masses)
+            parts.append(power_sum(np.ones(1), np.array([mass])))
+    return parts
 
 
 def _fewest(samples: Samples, domain: Box) -> Floats:
@@ -123,64 +123,3 @@ class Thresholds(ConceptClass):
 
 
 CLASS = Thresholds()
-
-
-class _Line:
-    """The line in one side's depths, so that the side where h overshoots is always the right."""
-
-    def __init__(self, problem: Problem, side: Side) -> None:
-        self.density, self.side = problem.density, side
-        c, ends = problem.target.lo[0], problem.density.domain.ranges[0]
-        self.c = c if side.label else math.nextafter(-c, math.inf)
-        self.start, self.end = sorted(side.sign * value for value in ends)
-
-    def mass(self, lo: Any, hi: Any) -> Floats:
-        ends = np.stack(np.broadcast_arrays(lo, hi))[:: self.side.sign] * self.side.sign
-        return self.density.masses(ends[:, None, :])
-
-    def midpoint_terms(self, depth: float) -> Floats:
-        """Factors and masses of the terms of P(the midpoint lands past `depth`).
-
-        The nearest sample on the other side is at a. The run fails if no sample lies in [c, b(a)),
-        where b(a) is the least b that puts the midpoint too far. With q the mass between a and c,
-        and r that of [c, b(a)), the chance is the integral of m(1 − q − r)^(m−1) dq, which is a
-        difference of powers along each straight piece of the path of (q, r).
-        """
-        # h ≤ ℓ* includes its end point, where h > u* does not.
-        edge = depth if self.side.label else math.nextafter(depth, -math.inf)
-        blur = 8 * math.ulp(max(abs(self.start), abs(self.end)))
-        nearest = max(math.nextafter(self.c, -math.inf), self.start)
-        knots = self.side.sign * np.concatenate([part.knots() for part in self.density.parts])
-        mirrored = 2 * edge - np.append(knots, self.end)
-        jumps = len(self.density.atoms[1])  # then the path is followed on both sides of each knot
-        around = (
-            [mirrored - blur, mirrored + blur]
-            if jumps
-            else [mirrored[:-1], mirrored[-1] + blur * np.array([-1, 1])]
-        )
-        a = np.concatenate([knots, *around, [self.start, nearest]])
-        a = np.unique(a[(a >= self.start) & (a <= nearest)])[::-1]
-
-        short, b = 2 * edge - a - blur, 2 * edge - a + blur
-        for _ in range(64):
-            middle = (short + b) / 2
-            if not ((short < middle) & (middle < b)).any():
-                break
-            too_far = (a + middle) / 2 > edge
-            short, b = np.where(too_far, short, middle), np.where(too_far, middle, b)
-        possible = (a + self.end) / 2 > edge
-        a, b = a[possible], np.minimum(b[possible], self.end)
-        if not len(a):
-            return np.empty((2, 0))
-
-        last = math.nextafter(self.c, -math.inf)
-        q = self.mass(a, last).repeat(2)
-        if jumps:
-            q[::2] = self.mass(np.nextafter(a, np.inf), last)
-        z = q + np.repeat(self.mass(self.c, np.nextafter(b, -np.inf)), 2)
-        along, total = np.diff(q), np.diff(z)
-        shares = np.clip(np.divide(along, total, out=np.zeros_like(along), where=total > 0), 0, 1)
-        # With no sample on the other side, the learner takes the domain's start for one.
-        shares = np.concatenate([[0.0], shares, [float(a[-1] == self.start)]])
-        masses, back = np.unique(z, return_inverse=True)
-        return np.stack([np.bincount(back, np.diff(shares)), masses])

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, frozen
 from ..limits import MAX_COORDINATE, MAX_PARTS, MIN_INSIDE, InputError, check_count
-from ..shapes import Box, meet
+from ..shapes import Box, Shape, meet
 from ..shapes.regions import Regions
 from .gaussian import Gaussian, TiltedBells
 from .part import Ladder, Part, Placer, cumulate, merged
@@ -45,10 +45,10 @@ class Mixture:
     def masses(self, boxes: Floats) -> Floats:
         """The exact mass of each closed box in an array of shape (2, dims, n)."""
         cut = meet(boxes, self._bounds)
-        real = (cut[0] <= cut[1]).all(axis=0)
-        inside = cut.compress(real, axis=2)
-        total = np.zeros(len(real))
-        step = 20_000 // len(self.parts)
+        real, step = np.logical_and.reduce(cut[0] <= cut[1]), 20_000 // len(self.parts)
+        if 0 < np.count_nonzero(real) == len(real) <= step:
+            return np.minimum(self._summed(cut), 1.0)
+        inside, total = cut.compress(real, axis=2), np.zeros(len(real))
         pieces = (self._summed(inside[..., n : n + step]) for n in range(0, inside.shape[2], step))
         total[real] = np.concatenate([[], *pieces])
         return np.minimum(total, 1.0)
@@ -71,8 +71,8 @@ class Mixture:
     def effort(self) -> float:
         return sum(part.effort for part in self.parts)
 
-    def mass(self, box: Box) -> float:
-        return float(self.masses(box.array)[0])
+    def mass(self, shape: Shape) -> float:
+        return _mass(self, shape)
 
     @cached_property
     def _smooth(self) -> list[tuple[Part, float]]:
@@ -103,7 +103,7 @@ class Mixture:
             for number, placer in enumerate(self._placers):
                 chosen = np.flatnonzero(index == number)
                 points[:, chosen] = placer(u.take(chosen, axis=1))
-        return np.clip(points, *self._bounds)
+        return np.asarray(np.minimum(np.maximum(points, self._bounds[0]), self._bounds[1]))
 
     def heights(self, view: Box, cells: int) -> Floats:
         """The mean density in each cell of a grid over the view, point masses left out."""
@@ -145,6 +145,11 @@ class Mixture:
     def jumps(self) -> tuple[Floats, ...]:
         """For each axis, the sorted coordinates at which mass jumps."""
         return tuple(frozen(np.unique(values)) for values in self.atoms[0])
+
+
+@lru_cache(maxsize=8)
+def _mass(density: Mixture, shape: Shape) -> float:
+    return max(float(shape.masses(density, density.domain.array)[0]), 0.0)
 
 
 @lru_cache(maxsize=2)  # a hypothesis inside its target is asked about twice

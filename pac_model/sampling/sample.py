@@ -1,7 +1,7 @@
 """The points and labels of one run."""
 
-from collections.abc import Callable
-from functools import lru_cache, partial
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -14,7 +14,8 @@ from ..theory.sides import depths
 from ..work import Steps
 from . import streams
 
-Chunks = list[tuple[int, int]]
+Chunks = Sequence[tuple[int, int]]
+KEPT_SAMPLES = 1 << 15
 
 
 class _Drawn:
@@ -112,16 +113,30 @@ def _words(runs: range, chunks: Chunks, most: int | None, stream: streams.Stream
     return np.hstack(parts)[:, :most].ravel()
 
 
+def _placed(density: Mixture, seed: int, runs: range, chunks: Chunks, most: int) -> Floats:
+    words = _words(runs, chunks, most, streams.Stream(seed, streams.POINTS))
+    return frozen(density.place(streams.uniform(words, density.domain.dims)))
+
+
+#: A drag asks for the same few runs on every frame.
+_placed_again = lru_cache(maxsize=4)(_placed)
+
+
 def whole_runs(scene: Scene, runs: range, m: int) -> Steps[tuple[Floats, Flags]]:
     """The points (dims, runs, size) and labels (runs, size) of consecutive runs."""
     placed, dims = scene.placed_points, scene.domain.dims
-    source, flips = (streams.Stream(scene.seed, n) for n in (streams.POINTS, streams.FLIPS))
-    at = [placed[:, None].repeat(len(runs), axis=1)]
-    labels = [scene.truth.contains(placed)[None].repeat(len(runs), axis=0)]
+    at, labels = [np.empty((dims, len(runs), 0))], [np.empty((len(runs), 0), dtype=bool)]
+    if scene.placed:
+        at.append(placed[:, None].repeat(len(runs), axis=1))
+        labels.append(scene.truth.contains(placed)[None].repeat(len(runs), axis=0))
+    place = _placed if runs.start or len(runs) * m > KEPT_SAMPLES else _placed_again
     chunks = streams.chunks(0, m)
-    while some := list(islice(chunks, 32)):
-        words = partial(_words, runs, some, m - some[0][0])
-        points, seen = from_words(scene, words(source), partial(words, flips))
+    while some := tuple(islice(chunks, 32)):
+        points = place(scene.mixture, scene.seed, runs, some, m - some[0][0])
+        seen = scene.truth.contains(points)
+        if scene.noisy:
+            words = _words(runs, some, m - some[0][0], streams.Stream(scene.seed, streams.FLIPS))
+            seen = flipped(scene, seen, streams.uniform(words)[0])
         at.append(points.reshape(dims, len(runs), -1))
         labels.append(seen.reshape(len(runs), -1))
         yield

@@ -130,7 +130,8 @@ class Box(Shape):
         return regions.within(self.array)
 
     def surrounds(self, boxes: Floats) -> Flags:
-        return np.asarray((meet(boxes, self.array) == boxes).all(axis=(0, 1)))
+        inside = (boxes[0] >= self.array[0]) & (boxes[1] <= self.array[1])
+        return np.asarray(inside[0] & inside[-1])
 
     def outline(self) -> list[Floats]:
         if self.dims == 1:

@@ -37,6 +37,8 @@ class Convex(Shape):
     def masses(self, density: Measure, boxes: Floats) -> Floats:
         found = self.share(density, Regions.of_boxes(meet(boxes, self.domain.array))).copy()
         at, masses = density.atoms
+        if not len(masses):
+            return found
         held = self.contains(at)
         at, masses = at.compress(held, axis=1), masses.compress(held)
         step = max(1, 200_000 // max(len(masses), 1))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints, Point
+from ..arrays import Flags, Floats, Point
 from .box import Box
 from .convex import Convex, Many, ring, slack_in
 from .regions import Regions, angle, dot
@@ -117,18 +117,12 @@ class Discs(Many):
         return Disc(self.centre, radius, domain=self.domain) if radius >= 0 else None
 
     def regions(self) -> Regions:
-        discs = np.array(np.broadcast_arrays(*self.centre, np.maximum(self.radii, 0)))
+        discs = np.empty((3, len(self)))
+        discs[0], discs[1], discs[2] = *self.centre, np.maximum(self.radii, 0)
         return replace(self.domains(self.radii >= 0), discs=discs)
 
     def holds(self, points: Floats) -> Flags:
         return distances(points, self.centre, slack_in(self.domain)) <= self.radii[:, None]
-
-    def sums(self, points: Floats, weights: Ints) -> Ints:
-        """For each row of weights, the sum over the points that each disc holds."""
-        apart = distances(points, self.centre, slack_in(self.domain))
-        order = apart.argsort()
-        sums = np.pad(weights.take(order, axis=1).cumsum(axis=1), ((0, 0), (1, 0)))
-        return sums.take(np.searchsorted(apart.take(order), self.radii, "right"), axis=1)
 
     def __getitem__(self, some: slice) -> Discs:
         return replace(self, radii=self.radii[some].copy())

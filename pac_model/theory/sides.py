@@ -47,7 +47,9 @@ class Side:
 
     def cut(self, room: Any, depth: float) -> Shape | None:
         """The part of the room that is no deeper than this."""
-        return Box.first(self._cuts(room, np.array([depth])))
+        lo, hi = list(room.lo), list(room.hi)
+        (hi if self.sign > 0 else lo)[self.axis] = self.sign * depth
+        return Box(tuple(lo), tuple(hi)) if lo[self.axis] <= hi[self.axis] else None
 
     @staticmethod
     def weigh(density: Mixture, probes: list[Probe]) -> Floats:

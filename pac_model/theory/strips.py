@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Floats, Point
+from ..arrays import Flags, Floats, Point
 from ..limits import TIE
-from ..shapes import Box, Shape
+from ..shapes import Box, Shape, stack
 from .powers import Chances, power_sum
 from .sides import Probe, Side
 
@@ -42,47 +41,43 @@ class Strip:
             return self
         outer = self.side.span(room)[0]
         depth = outer + share * (self.side.sign * self.edge - outer)
-        return _cut(density, [(self.side, room, np.array([depth]))])[0]
+        (mass,) = self.side.weigh(density, [(self.side, room, np.array([depth]))]).tolist()
+        return _cut(self.side, room, depth, mass)
 
 
-def _cut(density: Mixture, probes: list[Probe]) -> list[Strip]:
-    masses = probes[0][0].weigh(density, probes).tolist() if probes else []
-    return [
-        Strip(side, side.cut(room, float(depth)), side.sign * float(depth), mass)
-        for (side, room, (depth,)), mass in zip(probes, masses, strict=True)
-    ]
+def _cut(side: Side, room: Shape | None, depth: float, mass: float) -> Strip:
+    return Strip(side, side.cut(room, depth), side.sign * depth, mass)
 
 
 @lru_cache(maxsize=8)
 def strips(rooms: Rooms, density: Mixture, goal: float) -> tuple[Strip, ...]:
     """For each side, the strip that is cut from its room."""
-    depths = zip(rooms, inner_depths(density, rooms, max(goal - TIE, goal / 2)), strict=True)
-    probes = [(*pair, np.array([depth])) for pair, depth in depths if depth is not None]
-    found = {strip.side: strip for strip in _cut(density, probes)}
-    return tuple(found.get(side, Strip(side)) for side, _ in rooms)
+    pairs = zip(rooms, inner_depths(density, rooms, max(goal - TIE, goal / 2)), strict=True)
+    return tuple(
+        _cut(side, room, *found) if found else Strip(side) for (side, room), found in pairs
+    )
 
 
-def inner_depths(density: Mixture, rooms: Rooms, goal: float) -> list[float | None]:
-    """For each side, the least depth at which its room holds `goal`, or None if it never does."""
-    found: list[float | None] = [None] * len(rooms)
+def inner_depths(density: Mixture, rooms: Rooms, goal: float) -> list[tuple[float, float] | None]:
+    """For each side, the least depth at which its room holds `goal`, with the mass there."""
+    found: list[tuple[float, float] | None] = [None] * len(rooms)
     probes: dict[int, Probe] = {}
     for index, (side, room) in enumerate(rooms):
         if room:
             lo, hi = side.span(room)
             probes[index] = _probe(density, side, room, (math.nextafter(lo, -math.inf), hi), 0.1)
     while probes:
-        masses, used = rooms[0][0].weigh(density, list(probes.values())), 0
+        masses, used = rooms[0][0].weigh(density, list(probes.values())).tolist(), 0
         for index, (side, room, depths) in list(probes.items()):
-            own = masses[used : used + len(depths)]
-            used += len(depths)
+            start, used = used, used + len(depths)
             del probes[index]
-            first = int((own[1:] >= goal).argmax()) + 1
-            if own[first] < goal:
+            first = next((at for at in range(start + 1, used) if masses[at] >= goal), None)
+            if first is None:
                 continue
-            lo, hi, rise = depths[first - 1], depths[first], own[first] - own[first - 1]
-            found[index] = float(hi)
+            lo, hi = depths[first - start - 1 : first - start + 1].tolist()
+            found[index], rise = (hi, masses[first]), masses[first] - masses[first - 1]
             if rise > TIE / 10 and math.nextafter(lo, math.inf) < hi:
-                guess = (goal - own[first - 1]) / rise
+                guess = (goal - masses[first - 1]) / rise
                 probes[index] = _probe(density, side, room, (lo, hi), guess)
     return found
 
@@ -109,14 +104,18 @@ def missed(all_strips: Sequence[Strip], density: Mixture, visible: float) -> Cha
     real = [strip for strip in all_strips if strip.region]
     if len(real) == 1:
         return power_sum(np.ones(1), np.array([visible * real[0].mass]))
-    boxes = [strip.region.array[:, :, 0] for strip in real if isinstance(strip.region, Box)]
-    sizes = range(1, len(boxes) + 1)
-    subsets = [each for size in sizes for each in itertools.combinations(range(len(boxes)), size)]
-    shared = np.empty((2, density.domain.dims, len(subsets)))
-    for column, subset in enumerate(subsets):
-        chosen = np.array([boxes[index] for index in subset])
-        shared[:, :, column] = chosen[:, 0].max(axis=0), chosen[:, 1].min(axis=0)
-    signs = np.array([(-1.0) ** (len(subset) + 1) for subset in subsets])
-    signed = signs * density.masses(shared)
-    unions = [signed[[set(part) <= set(whole) for part in subsets]].sum() for whole in subsets]
-    return power_sum(signs, visible * np.array(unions))
+    boxes = stack(
+        (strip.region for strip in real if isinstance(strip.region, Box)), density.domain.dims
+    )
+    members, signs, parts = _subsets(boxes.shape[2])
+    lo, hi = np.where(members, boxes[:, :, None], np.array([-np.inf, np.inf]).reshape(2, 1, 1, 1))
+    shared = np.array([lo.max(axis=2, initial=-np.inf), hi.min(axis=2, initial=np.inf)])
+    return power_sum(signs, visible * (parts * signs * density.masses(shared)).sum(axis=1))
+
+
+@cache
+def _subsets(count: int) -> tuple[Flags, Floats, Flags]:
+    """For each subset but the empty one: its members, its sign, and which subsets lie in it."""
+    codes = np.arange(1, 1 << count)
+    members = codes[:, None] >> np.arange(count) & 1 > 0
+    return members, -((-1.0) ** members.sum(axis=1)), codes & codes[:, None] == codes

@@ -38,7 +38,7 @@ def test_strips_are_the_thinnest_with_enough_mass_and_ignore_the_sample(scene):
         if strip.region is None:
             assert room is None or scene.mixture.mass(room) < goal
             continue
-        thinner = strip.region.array
+        thinner = strip.region.array.copy()
         thinner[int(side.sign > 0), side.axis] -= side.sign * 1e-9 * scene.domain.size[0]
         assert scene.mixture.masses(thinner)[0] < goal - 0.9e-12
         assert strip.mass >= goal - 1e-12
