@@ -18,7 +18,7 @@ from .limits import TIE
 from .sampling import sample
 from .scene import Scene
 from .shapes import Box, Shape, stack
-from .shapes.convex import Convex, Many, slack_in
+from .shapes.convex import Convex, Many, slack_in, whole
 from .shapes.disc import Disc, Discs, distances
 from .shapes.polygon import Polygon
 from .shapes.predictor import Predictor
@@ -56,7 +56,7 @@ def _of_boxes(truth: Shape, boxes: Floats, density: Mixture) -> Floats:
 def _regions(shape: Convex, domain: Box) -> Regions:
     if isinstance(shape, Polygon):
         return shape.regions(domain)
-    return shape.cut(Regions.of_boxes(domain.array))
+    return shape.cut(whole(domain))
 
 
 def _smooth_parts(truth: Shape, shapes: Many | list[Convex], density: Mixture) -> Floats:

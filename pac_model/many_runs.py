@@ -86,11 +86,11 @@ class Trials:
     def failed(self) -> Flags:
         return fails(self.errors, self.scene.epsilon)
 
-    @property
+    @cached_property
     def failures(self) -> int:
-        return int(self.failed.sum())
+        return int(np.count_nonzero(self.failed))
 
-    @property
+    @cached_property
     def interval(self) -> tuple[float, float]:
         low, high = interval(self.failures, self.runs)
         return float(low), float(high)

@@ -41,19 +41,21 @@ class Samples:
 
     def labelled(self, label: bool) -> tuple[Floats, Ints]:
         """The points that have this label, and their owners."""
-        at = np.flatnonzero(self.labels == label)
+        at = (self.labels == label).nonzero()[0]
         return self.points.take(at, axis=1), self.owner.take(at)
 
 
 def firsts(owner: Ints) -> Ints:
     """Where each owner's entries start."""
-    return np.flatnonzero(np.append(bool(len(owner)), owner[1:] != owner[:-1]))
+    starts = np.empty(len(owner), dtype=bool)
+    starts[:1], starts[1:] = True, owner[1:] != owner[:-1]
+    return starts.nonzero()[0]
 
 
 def following(owner: Ints) -> Ints:
     """The next entry of the same owner, wrapping round."""
     after, starts = np.arange(1, len(owner) + 1), firsts(owner)
-    after[np.append(starts[1:], len(owner))[: len(starts)] - 1] = starts
+    after[starts[1:] - 1], after[-1:] = starts[:-1], starts[-1:]
     return after
 
 
@@ -73,8 +75,7 @@ def order(values: Floats, owner: Ints) -> Ints:
     return by_value.take(narrow.take(by_value).argsort(kind="stable"))
 
 
-def least(values: Floats, owner: Ints, starts: Ints) -> Ints:
+def least(values: Floats, starts: Ints, sizes: Ints) -> Ints:
     """Where each owner's least value first is."""
-    lowest = np.minimum.reduceat(values, starts).repeat(np.diff(starts, append=len(values)))
-    found = np.flatnonzero(values == lowest)
-    return found.take(firsts(owner.take(found)))
+    found = (values == np.minimum.reduceat(values, starts).repeat(sizes)).nonzero()[0]
+    return np.asarray(found.take(found.searchsorted(starts)))

@@ -86,8 +86,13 @@ class Run:
         same = (new.experiment, new.run, new.epsilon) == (old.experiment, old.run, old.epsilon)
         return same and new.m >= old.m
 
+    @property
+    def within_target(self) -> bool:
+        """Whether the hypothesis is sure to lie in the target."""
+        return self.learner.grows and not (self.scene.noisy or self.scene.misfit)
+
     def _count_mistakes(self, earlier: Run | None) -> int:
-        if self.learner.grows and not (self.scene.noisy or self.scene.misfit):
+        if self.within_target:
             return 0  # it holds every positive, and lies in a target that holds no negative
         unchanged = earlier if earlier and earlier.hypothesis == self.hypothesis else None
         known = unchanged.size if unchanged else 0

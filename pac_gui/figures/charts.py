@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -45,13 +45,20 @@ def reach(scene: Scene, size: int | None) -> int:
     return min(end, scene.most_m)
 
 
+@cache
+def _shares(start: float) -> Floats:
+    return np.array(sorted(np.linspace(0, 1, 17), key=lambda share: abs(share - start)))
+
+
 def along(path: Floats, view: Box, start: float, way: int) -> list[Spot]:
     """Spots beside the visible part of a curve, nearest first to a share of its length."""
-    seen = path[:, view.contains(path) & (path[1] < view.at(0, 0.99)[1])]
-    shares = sorted(np.linspace(0, 1, 17), key=lambda share: abs(share - start))
-    picked = [seen[:, round(share * (seen.shape[1] - 1))] for share in shares if seen.size]
+    seen = path.compress(view.contains(path) & (path[1] < view.at(0, 0.99)[1]), axis=1)
+    picked = (
+        seen[:, np.rint(_shares(start) * (seen.shape[1] - 1)).astype(int)] if seen.size else seen
+    )
     rising = 1 if path[1, -1] <= path[1, 0] else -1
-    return [(x, y, side * rising, side) for side in (way, -way) for x, y in picked]
+    places = picked.T.tolist()
+    return [(x, y, side * rising, side) for side in (way, -way) for x, y in places]
 
 
 def curve_name(role: str, text: str, spots: list[Spot], size: float = 1.0) -> Label:
@@ -112,6 +119,13 @@ def error_chart(run: Run, held: Box | None = None) -> Figure:
 
 
 @lru_cache(maxsize=1)
+def _edges_to(end: float, epsilon: float) -> Floats:
+    edges = np.unique(np.clip(epsilon + end / 40 * np.arange(-41, 42), 0, end).round(14))
+    edges[np.abs(edges - epsilon).argmin()] = epsilon
+    return edges
+
+
+@lru_cache(maxsize=1)
 def histogram(trials: Trials, end: float | None = None) -> tuple[Floats, Ints]:
     """The edges of the bars, of which ε is one, and the bar of each run.
 
@@ -119,13 +133,12 @@ def histogram(trials: Trials, end: float | None = None) -> tuple[Floats, Ints]:
     """
     epsilon, errors = trials.scene.epsilon, trials.errors
     if end:
-        edges = np.unique(np.clip(epsilon + end / 40 * np.arange(-41, 42), 0, end).round(14))
-        edges[np.abs(edges - epsilon).argmin()] = epsilon
+        edges = _edges_to(end, epsilon)
     else:
         bulk = float(np.partition(errors, len(errors) * 4 // 5)[len(errors) * 4 // 5])
         doublings = math.ceil(math.log2(max(bulk / (2.5 * epsilon), 1)))
         edges = epsilon * (np.union1d(np.arange(41) * 2.0**doublings, [16]) / 16)
-    return edges, np.clip(np.searchsorted(edges + TIE, errors) - 1, 0, len(edges) - 2)
+    return edges, (edges[1:-1] + TIE).searchsorted(errors)
 
 
 def runs_sentence(trials: Trials) -> str:
@@ -153,15 +166,18 @@ def runs_chart(trials: Trials, run: Run, held: Box | None = None) -> Figure:
     held = held if held and epsilon < held.hi[0] else None
     edges, bars = histogram(trials, held and held.hi[0])
     counts = np.bincount(bars, minlength=len(edges) - 1) * max(trials.goal / trials.runs, 1)
-    usual = min(edges[-1], max(1.0, 2.5 * epsilon)), round_up(counts.max() * 1.25)
-    (end, top), widths = held.hi if held else usual, np.diff(edges)
+    view = held or Box(
+        (0, 0), (min(edges[-1], max(1.0, 2.5 * epsilon)), round_up(counts.max() * 1.25))
+    )
+    (end, top), widths = view.hi, edges[1:] - edges[:-1]
     gaps = np.minimum(widths.max() * 0.08, widths / 4)
+    rings = np.zeros((len(counts), 2, 4))
+    rings[:, 0, ::3], rings[:, 0, 1:3] = (edges[:-1] + gaps)[:, None], (edges[1:] - gaps)[:, None]
     # A lone run in a million still gets a bar that can be seen.
-    left, right, height = edges[:-1] + gaps, edges[1:] - gaps, np.maximum(counts, top / 100)
-    rings = np.array([[left, right, right, left], [0 * left, 0 * left, height, height]])
+    rings[:, 1, 2:] = np.maximum(counts, top / 100)[:, None]
     marks: list[Mark] = []
     for role, own in (("runs within", edges[:-1] < epsilon), ("runs above", edges[:-1] >= epsilon)):
-        shown = np.moveaxis(rings[..., own & (counts > 0)], 2, 0)
+        shown = rings.compress(own & (counts > 0), axis=0)
         marks.append(Region(f"few {role}" if trials.goal else role, list(shown)))
     here = np.array([[min(run.error, end)], [top * 0.04]])
     marks += [segment("limit", epsilon, 0, epsilon, top), Dots("this run", here)]
@@ -176,7 +192,7 @@ def runs_chart(trials: Trials, run: Run, held: Box | None = None) -> Figure:
             Label("note", f"only {few} yet", [(end, top * 0.6, -1, 0)], 0.9, few, floats=True)
         )
     words = f"Errors of {trials.runs:,} runs at m = {trials.scene.m:,}: {runs_sentence(trials)}"
-    view, y = Box((0, 0), (end, top)), Axis("runs", whole=True)
+    y = Axis("runs", whole=True)
     return Figure(view, marks, labels, x=Axis("error"), y=y, description=words)
 
 
@@ -212,6 +228,7 @@ def _logged(ms: Ints, chances: Floats, view: Box) -> Floats:
     return np.array([ms, np.log10(np.clip(chances, 10.0 ** (view.lo[1] - 0.3), 1))])
 
 
+@lru_cache(maxsize=4)
 def _thinned(length: int) -> Ints:
     return np.unique(np.linspace(0, length - 1, 300).round().astype(np.int64))
 

@@ -71,16 +71,31 @@ class _Placer:
     def _of(self, roles: Iterable[str]) -> Ink:
         return Ink([boxes for role in roles for boxes in self._ink[role]])
 
-    def place(self, labels: Iterable[Label], before: Sequence[Placed]) -> list[Placed]:
-        placed = list(before)
+    def place(
+        self, labels: Iterable[Label], before: Sequence[Placed], earlier: Sequence[Placed] = ()
+    ) -> list[Placed]:
+        placed, stayers = list(before), {each.label.role: each for each in earlier}
         taken = [sides for _, box, anchor in before for sides in _taken(_sides(box), anchor)]
         for label in labels:
-            if best := self._best(label, taken):
+            old = stayers.get(label.role)
+            if best := (old and self._staying(label, old, taken)) or self._best(label, taken):
                 text, box, anchor = best
                 worded = label if text == label.text else replace(label, text=text)
                 placed.append(Placed(worded, Box(box[:2], box[2:]), anchor))
                 taken += _taken(box, anchor)
         return placed
+
+    def _staying(self, label: Label, old: Placed, taken: list[Sides]) -> Option | None:
+        """Where a curve's name was, if that is still clear, and still by its curve."""
+        box, same = _sides(old.box), old.label.text.split() == label.text.split()
+        if not (same and label.names_line) or _meets(box, taken) or self._all.under(box):
+            return None
+        tip = [_sides(Box(old.anchor, old.anchor))] if old.anchor else [box]
+        own = self._of(self._lines & {label.role}).distances(tip)[0]
+        rivals = self._of(self._lines - {label.role}).distances(tip)[0]
+        em = self._frame.em
+        near = own < 0.5 if old.anchor else own < min(em, rivals - 0.1 * em)
+        return (old.label.text, box, old.anchor) if near else None
 
     def _best(self, label: Label, taken: list[Sides]) -> Option | None:
         best, least = None, math.inf
@@ -166,20 +181,31 @@ def _turned(way: Point, turns: Sequence[int]) -> list[Point]:
 
 @lru_cache(maxsize=8)
 def _on_backdrop(
-    labels: tuple[Label, ...], marks: tuple[Mark, ...], lines: frozenset[str], frame: Frame
+    labels: tuple[Label, ...],
+    marks: tuple[Mark, ...],
+    lines: frozenset[str],
+    frame: Frame,
+    earlier: tuple[Placed, ...],
 ) -> tuple[Inks, list[Placed]]:
     ink = ink_of(marks, frame)
-    return ink, _Placer(ink, set(lines), frame).place(labels, ())
+    return ink, _Placer(ink, set(lines), frame).place(labels, (), earlier) if labels else []
 
 
-def place_labels(figure: Figure, frame: Frame) -> list[Placed]:
-    """A label for which the frame has no room is left out."""
+def place_labels(figure: Figure, frame: Frame, earlier: Sequence[Placed] = ()) -> list[Placed]:
+    """A label for which the frame has no room is left out.
+
+    In a drag, the names of curves stay where they were `earlier`, for as long as they can.
+    """
     if not figure.labels:
         return []
     still = tuple(label for label in figure.labels if label.still)
     lines = {label.role for label in figure.labels if label.names_line}
     lines |= {mark.role for mark in figure.coming}
-    ink, placed = _on_backdrop(still, (*figure.backdrop, *figure.coming), frozenset(lines), frame)
+    ink: Inks = {}
+    placed: list[Placed] = []
+    if (marks := (*figure.backdrop, *figure.coming)) or still:
+        stayers = tuple(each for each in earlier if each.label.still)
+        ink, placed = _on_backdrop(still, marks, frozenset(lines), frame, stayers)
     own = ink_of(figure.marks, frame)
     ink = {role: ink.get(role, []) + own.get(role, []) for role in ink | own}
     return _Placer(ink, lines, frame).place((n for n in figure.labels if not n.still), placed)

@@ -1,5 +1,6 @@
 """A figure is a list of marks. Renderers know marks and themes, and nothing of PAC learning."""
 
+import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
@@ -131,4 +132,4 @@ def note(text: str, spots: Sequence[Spot], size: float = 1.0) -> Label:
 
 def marker_scale(count: int) -> float:
     """Samples shrink as they crowd."""
-    return float(np.clip((60 / max(count, 1)) ** 0.22, 0.42, 1.0))
+    return max(math.pow(60 / max(count, 60), 0.22), 0.42)

@@ -39,11 +39,13 @@ def _looks(mark: Mark) -> list[object]:
 
 
 def _around(points: Floats, frame: Frame, ems: float) -> QRectF:
-    dx, dy = ((ems * frame.em + 2) / scale for scale in frame.scale)
+    (across, up), reach = frame.scale, ems * frame.em + 2
+    (left, bottom), (right, top) = frame.surround.lo, frame.surround.hi
     # A few corners are much quicker as lists.
-    rows = (points if points.size < 40 else np.array([points.min(1), points.max(1)]).T).tolist()
-    (x0, y0), (x1, y1) = map(frame.surround.clamp, (map(min, rows), map(max, rows)))
-    return QRectF(x0 - dx, y0 - dy, x1 - x0 + 2 * dx, y1 - y0 + 2 * dy)
+    xs, ys = (points if points.size < 100 else np.array([points.min(1), points.max(1)]).T).tolist()
+    x0, x1 = max(min(xs), left) - reach / across, min(max(xs), right) + reach / across
+    y0, y1 = max(min(ys), bottom) - reach / up, min(max(ys), top) + reach / up
+    return QRectF(x0, y0, x1 - x0, y1 - y0) if x0 < x1 and y0 < y1 else QRectF()
 
 
 class _Item(pg.GraphicsItem, QGraphicsRectItem):  # type: ignore[misc]

@@ -1,7 +1,7 @@
 """Marks drawn with QPainter."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -23,8 +23,19 @@ from .strokes import strokes
 SMOOTH = QPainter.RenderHint.Antialiasing
 LEAST_MARKER = 9  # pixels, for the small charts
 LONG_STROKE = 5  # pixels; a ring of shorter sides is drawn as a path
-_FRAGMENTS = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
-_LINES = pg.Qt.internals.PrimitiveArray(QLineF, 4)
+
+
+@cache
+def _buffer(kind: type, fields: int, bits: int) -> tuple[Any, Floats, Any]:
+    made = pg.Qt.internals.PrimitiveArray(kind, fields)
+    made.resize(1 << bits)
+    return made, made.ndarray(), made.drawargs()[0]
+
+
+def _rows(kind: type, fields: int, count: int) -> tuple[Floats, Any]:
+    """An array to fill, and a pointer by which Qt reads each row as an object of this kind."""
+    _, rows, pointer = _buffer(kind, fields, count.bit_length())
+    return rows[:count], pointer
 
 
 def rectangle(box: Box) -> QRectF:
@@ -116,8 +127,9 @@ class Brushes:
 
     def draw(self, mark: Mark) -> None:
         assert not isinstance(mark, Samples)  # those have a cache of their own
-        self.painter.setClipping(False)
-        if not isinstance(mark, Dots):  # markers on the frame's edge stay whole
+        if isinstance(mark, Dots):  # markers on the frame's edge stay whole
+            self.painter.setClipping(False)
+        else:
             self.painter.setClipRect(self._window)
         if isinstance(mark, Heat):
             self._heat(mark)
@@ -173,9 +185,9 @@ class Brushes:
 
     def _lines(self, ends: Floats, pen: QPen) -> None:
         self.painter.setPen(pen)
-        _LINES.resize(ends.shape[1])
-        _LINES.ndarray()[:] = ends.T
-        self.painter.drawLines(*_LINES.drawargs())
+        rows, pointer = _rows(QLineF, 4, ends.shape[1])
+        rows[:] = ends.T
+        self.painter.drawLines(pointer, len(rows))
 
     def _rule(self, style: Style, start: Floats, end: Floats, *, closed: bool) -> None:
         """Upright lines as bars of whole pixels: crisp, and far quicker than a dashed pen."""
@@ -203,13 +215,11 @@ class Brushes:
             return
         em = max(self.frame.marker_em, min(self.frame.em, LEAST_MARKER)) * scale
         sprite = _sprite(STYLES[role], self.theme, round(em * 2) / 2, self.ratio)
-        _FRAGMENTS.resize(page.shape[1])
-        table, side = _FRAGMENTS.ndarray(), sprite.width()
+        (table, pointer), side = _rows(QPainter.PixmapFragment, 10, page.shape[1]), sprite.width()
         table[:, :2] = np.rint(page.T * self.ratio) / self.ratio
         table[:, 2:] = 0, 0, side, side, 1 / self.ratio, 1 / self.ratio, 0, 1
         self.painter.setRenderHint(SMOOTH, False)
-        arguments: list[Any] = [*_FRAGMENTS.drawargs(), sprite]
-        self.painter.drawPixmapFragments(*arguments)
+        self.painter.drawPixmapFragments(pointer, len(table), sprite)
 
     def _heat(self, heat: Heat) -> None:
         image = heat_image(heat.shades, self.theme)

@@ -1,6 +1,7 @@
 """A widget that shows any Figure: pyqtgraph's view box and axes, with an item for each mark."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
@@ -19,12 +20,22 @@ from .painting import rectangle
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
+    bounds = QRectF()
+
     def boundingRect(self) -> QRectF:
-        # pyqtgraph drops a tick label that leaves this, and its margins suit small type only.
-        width, height = self.width(), self.height()
+        return self.bounds
+
+    def place(self, box: QRectF, em: float) -> None:
+        # pyqtgraph drops a tick label that leaves its bounds, and its own suit small type only.
+        self.prepareGeometryChange()
         if self.orientation == "left":
-            return QRectF(-width, -width, 2 * width + 2, height + 2 * width)
-        return QRectF(-4 * height, -2, width + 8 * height, 2 * height)
+            self.bounds = QRectF(-6 * em, -6 * em, 12 * em + 2, box.height() + 12 * em)
+            self.setWidth(6 * em)
+            self.setGeometry(QRectF(box.left() - 6 * em + 1, box.top(), 6 * em, box.height()))
+        else:
+            self.bounds = QRectF(-8 * em, -2, box.width() + 16 * em, 4 * em)
+            self.setHeight(2 * em)
+            self.setGeometry(QRectF(box.left(), box.bottom() - 1, box.width(), 2 * em))
 
 
 class FigureView(pg.GraphicsView):  # type: ignore[misc]
@@ -78,11 +89,11 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self.em = em
         self._arrange()
 
-    def show_figure(self, figure: Figure | None) -> None:
+    def show_figure(self, figure: Figure | None, *, dragging: bool = False) -> None:
         self.figure = figure
         self._veil.hide()
         self.setAccessibleDescription(figure.description if figure else "")
-        self._arrange()
+        self._arrange(self.placed if dragging else ())
 
     def fade(self) -> None:
         """Mark what is on show as out of date."""
@@ -104,19 +115,19 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         if self.figure:
             self._arrange()
 
-    def _arrange(self) -> None:
+    def _arrange(self, earlier: Sequence[Placed] = ()) -> None:
         figure = self.figure
         size = self.width(), max(self.height(), 1)
         self.frame = frame = layout.frame(figure, *size, self.em) if figure else None
         if (frame, self.theme) != self._axes_key:
-            self._axes_key = frame, self.theme
+            self._axes_key, earlier = (frame, self.theme), ()
             for item in (self.box, *self._axes):
                 item.setVisible(frame is not None)
             self.setBackground(None if frame else self.theme["paper"])  # the ground covers it all
             self._show_captions(frame.captions if frame else ())
             if figure and frame:
                 self._show_axes(figure, frame)
-        self.placed = place_labels(figure, frame) if figure and frame else []
+        self.placed = place_labels(figure, frame, earlier) if figure and frame else []
         if figure and frame:
             self._show_marks(figure, frame)
         self._show_labels()
@@ -171,12 +182,9 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self.box.setGeometry(box)
         self.box.setRange(xRange=frame.view.ranges[0], yRange=frame.view.ranges[1], padding=0)
         bottom, left = self._axes
-        bottom.setHeight(2 * em)
-        left.setWidth(6 * em)
-        bottom.setGeometry(QRectF(box.left(), box.bottom() - 1, box.width(), 2 * em))
-        left.setGeometry(QRectF(box.left() - 6 * em + 1, box.top(), 6 * em, box.height()))
         left.setVisible(not figure.y.hidden)
         for axis, ticks, gap in ((bottom, frame.x_ticks, 0.15), (left, frame.y_ticks, 0.25)):
+            axis.place(box, em)
             axis.setPen(pg.mkPen(None))  # its line would fall a pixel outside the frame
             axis.setTickPen(theme["axis"])
             axis.setTextPen(theme["muted"])

@@ -71,7 +71,7 @@ class Rim(Side):
     @staticmethod
     def weigh(density: Mixture, probes: list[Probe]) -> Floats:
         ((_, room, depths),) = probes
-        radii = np.minimum(np.append(room.radius, -depths), room.radius)
+        radii = np.minimum([room.radius, *(-depth for depth in depths)], room.radius)
         smooth = density.weigh(Discs(room.centre, radii, density.domain).regions())
         at, sums = _atoms_inward(density, room)
         return np.asarray(

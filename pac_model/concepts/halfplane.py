@@ -20,21 +20,33 @@ from .fewest.side import heaviest_side
 from .learner import SEARCHING, together
 
 
-class _Side:
-    """One label's points in the unit square, for the runs that have both labels."""
+class _Sides:
+    """In the unit square, each run's positives, and then each run's negatives turned half round.
 
-    def __init__(self, points: Floats, owner: Ints, runs: Flags) -> None:
-        kept = runs.take(owner)
-        self.points = points.compress(kept, axis=1)
-        self.owner = (runs.cumsum() - 1).take(owner.compress(kept))
-        self.starts = ragged.firsts(self.owner)
-        self.sizes = np.diff(self.starts, append=len(self.owner))
-        self.means = np.add.reduceat(self.points, self.starts, axis=1) / self.sizes
+    So one pass finds both the hindmost positive along a way and the foremost negative.
+    """
+
+    def __init__(self, samples: Samples, runs: Flags, counts: Ints, domain: Box) -> None:
+        wanted = runs.repeat(samples.sizes)
+        positives, negatives = (
+            (wanted & own).nonzero()[0] for own in (samples.labels, ~samples.labels)
+        )
+        self._points = samples.points.take(np.concatenate([positives, negatives]), axis=1)
+        self._points -= domain.array[0]
+        self._points /= np.array(domain.size)[:, None]
+        self._points[:, len(positives) :] *= -1
+        self._sizes = counts.compress(runs, axis=1).ravel()
+        self._starts = self._sizes.cumsum() - self._sizes
+        sums = np.add.reduceat(self._points, self._starts, axis=1)
+        #: Indexed [axis, side, run], as is the result of `hindmost`.
+        self.means = (sums / self._sizes).reshape(2, 2, -1)
 
     def hindmost(self, ways: Floats) -> Floats:
-        """Each run's point that is least far along its way."""
-        heights = dot(ways.repeat(self.sizes, axis=1), self.points)
-        return self.points.take(ragged.least(heights, self.owner, self.starts), axis=1)
+        """Each run's points that are least far along its way."""
+        heights = np.concatenate([ways, ways], axis=1).repeat(self._sizes, axis=1)
+        heights *= self._points
+        least = ragged.least(heights[0] + heights[1], self._starts, self._sizes)
+        return self._points.take(least, axis=1).reshape(2, 2, -1)
 
 
 def _nearest(a: Floats, b: Floats) -> Floats:
@@ -46,40 +58,41 @@ def _nearest(a: Floats, b: Floats) -> Floats:
     return np.where(share <= 0, a, np.where(share >= 1, b, square_on))
 
 
-def _shortest_ways(positive: _Side, negative: _Side) -> Floats:
-    """From the negatives' hull to the positives', by Gilbert, Johnson and Keerthi's search.
+def _shortest_ways(sides: _Sides) -> tuple[Floats, Floats]:
+    """From the negatives' hull to the positives', with the hindmost points along each.
 
-    A segment of differences closes in on the origin, until no difference brings it nearer.
+    By Gilbert, Johnson and Keerthi's search: a segment of differences closes in on the origin,
+    until no difference brings it nearer.
     """
-    start = positive.means - negative.means
-    a = b = way = positive.hindmost(start) - negative.hindmost(-start)
-    searching = np.ones(way.shape[1], dtype=bool)
-    while searching.any():
-        new = positive.hindmost(way) - negative.hindmost(-way)
-        from_a, from_b = _nearest(a, new), _nearest(b, new)
-        keep_a = dot(from_a, from_a) <= dot(from_b, from_b)
-        better = np.where(keep_a, from_a, from_b)
-        turns = np.array([cross(a, b), cross(b, new), cross(new, a)])
-        overlap = (turns > 0).all(axis=0) | (turns < 0).all(axis=0)
-        searching &= ~overlap & (dot(better, better) < dot(way, way))
-        a, b = np.where(searching & ~keep_a, b, a), np.where(searching, new, b)
-        way = np.where(searching, better, way)
-    return way
+    way = np.add.reduce(sides.hindmost(np.add.reduce(sides.means, 1)), 1)
+    ends, searching = way[:, None].repeat(2, axis=1), np.ones(way.shape[1], dtype=bool)
+    while np.count_nonzero(searching):
+        new = np.add.reduce(hindmost := sides.hindmost(way), 1)
+        options, a, b = _nearest(ends, new[:, None]), ends[:, 0], ends[:, 1]
+        (from_a, from_b), (a_turn, b_turn) = dot(options, options), cross(ends, new[:, None])
+        turn = np.sign(cross(a, b))
+        overlap = (turn * b_turn > 0) & (turn * a_turn < 0)
+        searching &= ~overlap & (np.minimum(from_a, from_b) < dot(way, way))
+        np.copyto(a, b, where=searching & (from_a > from_b))
+        np.copyto(b, new, where=searching)
+        way = np.where(searching, np.where(from_a > from_b, options[:, 1], options[:, 0]), way)
+    return way, hindmost
 
 
 def _widest(samples: Samples, domain: Box) -> HalfPlanes:
     lo, size = domain.array[0], np.array(domain.size)[:, None]
-    sides = [samples.labelled(label) for label in (True, False)]
-    has_positive, has_negative = (np.bincount(own, minlength=samples.count) > 0 for _, own in sides)
-    normals = np.tile([[1.0], [0.0]], samples.count)
-    offsets, both = np.where(has_positive, domain.lo[0], np.inf), has_positive & has_negative
+    before = samples.labels.nonzero()[0].searchsorted(np.append(0, samples.sizes.cumsum()))
+    counts = np.array([positives := before[1:] - before[:-1], samples.sizes - positives])
+    normals = np.array([[1.0], [0.0]]).repeat(samples.count, axis=1)
+    offsets, both = np.where(positives, domain.lo[0], np.inf), np.logical_and(*counts)
     if both.any():
-        positive, negative = (_Side((points - lo) / size, owner, both) for points, owner in sides)
-        way = _shortest_ways(positive, negative)
-        low, high = dot(way, positive.hindmost(way)), dot(way, negative.hindmost(-way))
+        sides = _Sides(samples, both, counts, domain)
+        way, hindmost = _shortest_ways(sides)
+        low, high = dot(way, hindmost[:, 0]), -dot(way, hindmost[:, 1])
         apart = low - high > 1e-14 * np.hypot(*way)
-        way = np.where(apart, way, positive.means - negative.means)
-        level = np.where(apart, low + high, dot(way, positive.means + negative.means)) / 2
+        positive, negative = sides.means[:, 0], -sides.means[:, 1]
+        way = np.where(apart, way, positive - negative)
+        level = np.where(apart, low + high, dot(way, positive + negative)) / 2
         real = apart | (np.hypot(*way) > TIE)
         scale = np.where(real, np.hypot(*(way / size)), 1)
         normals[:, both] = way / size / scale

@@ -53,11 +53,11 @@ class Line:
             mirrored = 2 * edge - np.append(knots, self.end)
             steep = mirrored if self._jumps else mirrored[-1:]  # followed on both sides
             places = [knots, mirrored[: -len(steep)], steep - self._blur, steep + self._blur]
-            a = np.unique(np.concatenate([*places, [self.start, nearest]]))
+            a = np.concatenate([*places, [self.start, nearest]])
         else:  # only a step of q adds to the integral
-            a = self.side.sign * self.density.jumps[0][:: self.side.sign]
-            a = np.append(self.start, a[a > self.start])
-        return a.compress((a >= self.start) & (a <= nearest) & ((a + self.end) / 2 > edge))[::-1]
+            a = np.append(self.start, self.side.sign * self.density.jumps[0])
+        wanted = (a >= self.start) & (a <= nearest) & ((a + self.end) / 2 > edge)
+        return np.unique(a.compress(wanted))[::-1]
 
     def _too_far(self, edge: float, a: Floats) -> Floats:
         """b(a), to the last digit where a point mass may lie there."""

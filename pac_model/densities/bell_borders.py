@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import scipy
 
+from .. import ragged
 from ..arrays import Floats
 from ..shapes.regions import Arcs, cross, dot
 
 REACH = 9.0  # standard deviations beyond which no mass is left in a float
 LONGEST = 5.5  # standard deviations of arc that one set of nodes integrates to 1e-13
+GENTLE = 2.1  # radians of it
+MOST_PIECES = 4  # that an arc is cut into without a look at where it lies
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(20)
 #: Takes offsets from the mean to where the Gaussian is the standard one.
 Whiten = Callable[[Floats], Floats]
@@ -27,16 +31,27 @@ def wedges(start: Floats, end: Floats) -> Floats:
     return np.asarray(np.sign(height) * (masses[1] - masses[0]))
 
 
-def arc_wedges(arcs: Arcs, whiten: Whiten) -> Floats:
-    """For arcs whose centres are offsets from the mean.
+def arc_wedges(arcs: Arcs, whiten: Whiten, stretch: float) -> Floats:
+    """For arcs whose centres are offsets from the mean. No length grows by more than `stretch`."""
+    turns = np.abs(arcs.sweeps)
+    needed = turns * np.maximum(np.hypot(*arcs.spokes) * (stretch / LONGEST), 1 / GENTLE)
+    counts = np.where(needed < MOST_PIECES, needed + 1, 0).astype(np.int64)
+    owner, place = ragged.ramps(counts)
+    own, share = arcs.take(owner), 1 / counts.take(owner)
+    found = _integrated(own, whiten, place * share, share)
+    total = np.bincount(owner, found, len(counts)).astype(float)
+    if len(long := (counts == 0).nonzero()[0]):
+        total[long] = _halved(arcs.take(long), whiten)
+    return total
 
-    An arc is halved until it is short enough to integrate, or so far out that its chord will do.
-    """
+
+def _halved(arcs: Arcs, whiten: Whiten) -> Floats:
+    """Until an arc is short enough to integrate, or so far out that its chord will do."""
     total, owner = np.zeros(len(arcs.sweeps)), np.arange(len(arcs.sweeps))
     while len(owner):
         middle = arcs.spokes_at(0.5)
         start, end = whiten(arcs.centres + arcs.spokes), whiten(arcs.at(1.0))
-        gentle = np.abs(arcs.sweeps) <= 2.1
+        gentle = np.abs(arcs.sweeps) <= GENTLE
         apex = whiten(arcs.centres + middle / np.cos(np.where(gentle, arcs.sweeps, 0) / 2))
         length = np.hypot(*(apex - start)) + np.hypot(*(end - apex))
         far = gentle & (np.minimum(np.hypot(*start), np.hypot(*end)) - length > REACH)
@@ -53,10 +68,11 @@ def arc_wedges(arcs: Arcs, whiten: Whiten) -> Floats:
     return total
 
 
-def _integrated(arcs: Arcs, whiten: Whiten) -> Floats:
-    """Of (1 − e^(−ρ²/2)) dθ / 2π, which is smooth even through the mean."""
-    spokes = arcs.spokes_at((_NODES[:, None] + 1) / 2)
+def _integrated(arcs: Arcs, whiten: Whiten, start: Any = 0, share: Any = 1) -> Floats:
+    """Of (1 − e^(−ρ²/2)) dθ / 2π, which is smooth even through the mean, over a share of each."""
+    spokes = arcs.spokes_at(start + share * (_NODES[:, None] + 1) / 2)
     at, speed = whiten(arcs.centres[:, None] + spokes), whiten(np.array([-spokes[1], spokes[0]]))
     squares = np.maximum(dot(at, at), 1e-300)
-    terms = -np.expm1(-squares / 2) / squares * cross(at, speed) * _WEIGHTS[:, None]
-    return np.asarray(terms.cumsum(axis=0)[-1] * arcs.sweeps / (2 * math.tau))  # in a fixed order
+    terms = np.expm1(squares * -0.5) / squares * cross(speed, at) * _WEIGHTS[:, None]
+    total = terms.cumsum(axis=0)[-1]  # in a fixed order
+    return np.asarray(total * arcs.sweeps * share / (2 * math.tau))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from ..limits import InputError
 from ..shapes import Box
 from ..shapes.regions import Arcs
 from .bell_borders import REACH, arc_wedges, wedges
+from .bell_boxes import in_boxes, owens_cdf, quickest_cdf
 from .part import Ladder, Part, Placer, check_finite, check_width, cumulate, plain
 
 
@@ -24,16 +25,6 @@ def _truncated(a: Any, b: Any, u: Floats) -> Floats:
     return np.asarray(
         np.clip(sign * scipy.special.ndtri(np.clip(start + u * (end - start), 0, 1)), a, b)
     )
-
-
-def _joint_cdf(h: Floats, k: Floats, rho: Floats) -> Floats:
-    """Owen's formula for P(X ≤ h, Y ≤ k)."""
-    h, k = (np.where(np.abs(z) < 1e-100, 1e-100, z) for z in (h, k))
-    root = np.sqrt((1 - rho) * (1 + rho))
-    lost = scipy.special.owens_t(h, (k - rho * h) / (h * root)) + scipy.special.owens_t(
-        k, (h - rho * k) / (k * root)
-    )
-    return np.asarray((scipy.special.ndtr(h) + scipy.special.ndtr(k) - (h * k < 0)) / 2 - lost)
 
 
 @dataclass(frozen=True)
@@ -66,10 +57,10 @@ class Gaussian(Part):
         return np.asarray((boxes - self._scale[0]) / self._scale[1], dtype=float)
 
     def mass(self, boxes: Floats) -> Floats:
-        if self.correlation:
-            return np.asarray(TiltedBells([self]).masses(boxes)[0])
+        if self.correlation:  # a mixture's samples depend on every digit of this
+            return in_boxes(partial(owens_cdf, self.correlation), self._standard(boxes))
         cdf = scipy.special.ndtr(self._standard(boxes))
-        return np.asarray((cdf[1] - cdf[0]).prod(axis=0), dtype=float)
+        return np.asarray(np.multiply.reduce(cdf[1] - cdf[0]), dtype=float)
 
     @property
     def effort(self) -> float:
@@ -83,7 +74,9 @@ class Gaussian(Part):
         return wedges(*(self._whiten(points - self._scale[0]) for points in (start, end)))
 
     def along_arcs(self, arcs: Arcs) -> Floats:
-        return arc_wedges(arcs._replace(centres=arcs.centres - self._scale[0]), self._whiten)
+        stretch = 1 / (min(self.sd) * math.sqrt(1 - abs(self.correlation)))
+        offsets = Arcs(arcs.centres - self._scale[0], arcs.spokes, arcs.sweeps)
+        return arc_wedges(offsets, self._whiten, stretch)
 
     def placer(self, domain: Box) -> Placer:
         lo, hi = self._standard(domain.array)
@@ -133,16 +126,13 @@ class TiltedBells:
     """Weighed together, since a call costs far more than a box."""
 
     def __init__(self, bells: Sequence[Gaussian]) -> None:
-        self._mean, self._sd = np.array([(b.mean, b.sd) for b in bells]).transpose(1, 2, 0)[
-            ..., None
-        ]
-        self._rho = np.array([[bell.correlation] for bell in bells])
+        scales = np.array([(bell.mean, bell.sd) for bell in bells])
+        self._mean, self._sd = scales.transpose(1, 2, 0)[..., None]
+        self._cdf = quickest_cdf(np.array([[bell.correlation] for bell in bells]))
 
     def masses(self, boxes: Floats) -> Floats:
         """A row for each bell."""
-        z = np.minimum(np.maximum((boxes[:, :, None] - self._mean) / self._sd, -40), 40)
-        cdf = _joint_cdf(z[[1, 0, 1, 0], 0], z[[1, 0, 0, 1], 1], self._rho)
-        return np.asarray(np.maximum((cdf[0] - cdf[2]) - (cdf[3] - cdf[1]), 0.0), dtype=float)
+        return in_boxes(self._cdf, (boxes[:, :, None] - self._mean) / self._sd)
 
 
 def _marginal(lo: Floats, hi: Floats, rho: float, root: float) -> Placer:

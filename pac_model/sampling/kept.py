@@ -54,7 +54,7 @@ class KeptRuns:
         self._points, self._coins = np.empty((dims, room, runs)), np.empty((room, runs))
         self._drawn = [0, 0]  # points, and coins
         self._tiles: tuple[int, Tiles] | None = None
-        self._sorted: tuple[int, np.ndarray] | None = None
+        self._sorted: tuple[int, Floats] | None = None
 
     def _size(self, m: int) -> int:
         """How many samples of each run serve for this m, and for its neighbours."""
@@ -124,16 +124,20 @@ class KeptRuns:
 
     def beside_ends(self, scene: Scene) -> Samples:
         """On the line, each run's samples just before and just after each end of the target."""
-        if not (self._sorted and self._sorted[0] == scene.m):
-            # Complex numbers sort by their real part first, so one search serves every run.
-            rows = np.sort(self._points[0, : scene.m].T, axis=1)
-            self._sorted = scene.m, (np.arange(self.runs)[:, None] + 1j * rows).ravel()
+        m = scene.m
+        if not (self._sorted and self._sorted[0] == m):
+            self._sorted = m, np.sort(self._points[0, :m].T.copy()).ravel()
         assert scene.target.boxes is not None
-        (starts, ends), run = scene.target.boxes[:, 0], np.arange(self.runs)[:, None]
+        (starts, ends), rows = scene.target.boxes[:, 0], self._sorted[1]
         cuts = np.sort(np.append(starts, np.nextafter(ends, np.inf)))
-        after = np.searchsorted(self._sorted[1], run + 1j * cuts)
-        at = np.clip(np.hstack([after - 1, after]), run * scene.m, (run + 1) * scene.m - 1)
-        points = self._sorted[1].take(at.ravel()).imag[None]
+        # A binary search of every run at once, for its last sample before each cut.
+        firsts = np.arange(0, len(rows), m)[:, None]
+        before, left = firsts.repeat(len(cuts), axis=1), m
+        while half := left // 2:
+            before += half * (rows.take(before + half) < cuts)
+            left -= half
+        at = np.concatenate([before, np.minimum(before + 1, firsts + m - 1)], axis=1)
+        points = rows.take(at.ravel())[None]
         return Samples(points, scene.target.contains(points), np.full(self.runs, at.shape[1]))
 
 

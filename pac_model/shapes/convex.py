@@ -24,6 +24,11 @@ def slack_in(domain: Box) -> Floats:
     return frozen(np.array([[ULPS * math.ulp(max(map(abs, ends)))] for ends in domain.ranges]))
 
 
+@lru_cache(maxsize=8)
+def whole(box: Box) -> Regions:
+    return Regions.of_boxes(box.array)
+
+
 @dataclass(frozen=True)
 class Convex(Shape):
     """It holds a point that is within its `slack` of it, so that rounding loses no edge."""
@@ -89,4 +94,5 @@ class Many:
     def domains(self, real: Sequence[bool] | np.ndarray) -> Regions:
         """The whole domain for each that is not empty."""
         at = np.flatnonzero(real)
-        return Regions(np.tile(self.domain.outline()[0], len(at)), at.repeat(4), len(self))
+        corners = whole(self.domain).corners[:, None].repeat(len(at), axis=1)
+        return Regions(corners.reshape(2, -1), at.repeat(4), len(self))

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Point
 from .box import Box
-from .convex import Convex, Many, ring, slack_in
+from .convex import Convex, Many, ring, slack_in, whole
 from .regions import Regions, dot
 from .shape import Handle, Room, rounded
 
@@ -37,28 +37,33 @@ class HalfPlane(Convex):
         return regions.where(self.heights(regions.corners))
 
     def outline_in(self, box: Box) -> list[Floats]:
-        return ring(self.cut(Regions.of_boxes(box.array)))
+        return ring(self.cut(whole(box)))
+
+    def without(self, other: HalfPlane, box: Box) -> list[Floats]:
+        """The ring round the part of it in a box that another does not hold."""
+        own = self.cut(whole(box))
+        return ring(own.where(np.nextafter(-other.heights(own.corners), -np.inf)))
 
     def line_in(self, box: Box) -> Floats | None:
         """The two ends of its edge in a box, with the half-plane to the left of the way between."""
-        corners = box.outline()[0]
-        heights = self.heights(corners)
-        kept = heights > 0 if heights.min() == 0 else heights >= 0
-        if kept.all() or not kept.any():
-            return None
-        ends = []
-        for leaving in (True, False):
-            (a,) = np.flatnonzero((kept == leaving) & (np.roll(kept, -1) != leaving))[:1]
-            share = heights[a] / (heights[a] - heights[(a + 1) % 4])
-            ends.append(corners[:, a] + share * (corners[:, (a + 1) % 4] - corners[:, a]))
-        return np.array(ends).T
+        corners = whole(box).corners
+        heights, places = self.heights(corners).tolist(), corners.T.tolist()
+        kept = [height > 0 if min(heights) == 0 else height >= 0 for height in heights]
+        ends = {}
+        for a, b in ((0, 1), (1, 2), (2, 3), (3, 0)):
+            if kept[a] != kept[b]:
+                share = heights[a] / (heights[a] - heights[b])
+                ends[kept[a]] = [
+                    p + share * (q - p) for p, q in zip(places[a], places[b], strict=True)
+                ]
+        return np.array([ends[True], ends[False]]).T if ends else None
 
     def handles(self, piece: int = 0) -> Floats:
         """Two points of its edge. Each turns the edge about the other."""
         ends = self.line_in(self.domain)
         if ends is None:
             return np.empty((2, 0))
-        return np.asarray(ends[:, :1] + np.diff(ends) * GRIPS)
+        return np.asarray(ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * GRIPS)
 
     def handle_at(self, point: Point, reach: Point) -> Handle | None:
         for index, grip in enumerate(self.handles().T):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -81,17 +81,17 @@ class Regions:
     def where(self, heights: Floats) -> Regions:
         """Where a function that is linear on each region, given at its corners, is 0 or more."""
         kept = heights >= 0
-        if kept.all():
+        if np.count_nonzero(kept) == len(kept):
             return self
-        crossing = np.flatnonzero(kept != kept.take(self._following))
-        after = self._following.take(crossing)
+        crossing = (kept != kept.take(self._following)).nonzero()[0]
+        after, height = self._following.take(crossing), heights.take(crossing)
         start, end = self.corners.take(crossing, axis=1), self.corners.take(after, axis=1)
-        share = heights.take(crossing) / (heights.take(crossing) - heights.take(after))
+        share, added = height / (height - heights.take(after)), 2 * crossing + 1
         points, wanted = self.corners.repeat(2, axis=1), np.zeros(2 * len(kept), dtype=bool)
-        points[:, 2 * crossing + 1] = start + share * (end - start)
-        wanted[::2], wanted[2 * crossing + 1] = kept, True
-        owner = self.owner.repeat(2).compress(wanted)
-        return replace(self, corners=points.compress(wanted, axis=1), owner=owner)
+        points[:, added] = start + share * (end - start)
+        wanted[::2], wanted[added] = kept, True
+        at = wanted.nonzero()[0]
+        return Regions(points.take(at, axis=1), self.owner.take(at >> 1), self.count, self.discs)
 
     def within(self, box: Floats) -> Regions:
         """Cut to one box of shape (2, 2, 1)."""
@@ -112,12 +112,10 @@ class Regions:
                 Arcs(start[:, :0], end[:, :0], end[0, :0]),
                 self.owner[:0],
             )
-        discs = self.discs.take(self.owner, axis=1)
-        centre, radius = discs[:2], discs[2]
-        real = np.flatnonzero((start != end).any(axis=0) & (radius > 0))
-        return _cut_edges(
-            start[:, real], end[:, real], self.owner[real], centre[:, real], radius[real]
-        )
+        rows = np.concatenate([start, end, self.discs.take(self.owner, axis=1)])
+        real = (np.logical_or(*(start != end)) & (rows[6] > 0)).nonzero()[0]
+        rows = rows.take(real, axis=1)
+        return _cut_edges(rows[:2], rows[2:4], self.owner.take(real), rows[4:6], rows[6])
 
 
 def _cut_edges(
@@ -129,13 +127,13 @@ def _cut_edges(
     apart = np.abs(cross(before, step)) / length
     half = np.sqrt(np.maximum((radius - apart) * (radius + apart), 0)) / length
     nearest = -dot(before, step) / length / length
-    enters, leaves = np.clip([nearest - half, nearest + half], 0, 1)
+    enters, leaves = np.minimum(np.maximum([nearest - half, nearest + half], 0), 1)
     inside = enters < leaves
     first = np.where(inside, start + enters * step, end)
     last = np.where(inside & (leaves < 1), start + leaves * step, end)
-    outside = np.flatnonzero([~inside | (enters > 0), inside & (leaves < 1)])
-    spokes = np.hstack([before, last - centre]).take(outside, axis=1)
-    sweeps = angle(spokes, np.hstack([first - centre, after]).take(outside, axis=1))
+    outside = np.concatenate([~inside | (enters > 0), inside & (leaves < 1)]).nonzero()[0]
+    spokes = np.concatenate([before, last - centre], axis=1).take(outside, axis=1)
+    sweeps = angle(spokes, np.concatenate([first - centre, after], axis=1).take(outside, axis=1))
     edge = outside % max(len(owner), 1)
     spokes *= radius.take(edge) / np.maximum(np.hypot(*spokes), 1e-300)
     lines = first.compress(inside, axis=1), last.compress(inside, axis=1), owner.compress(inside)

@@ -33,4 +33,4 @@ def power_sum(factors: Floats, masses: Floats) -> Chances:
 
 def _exp(exponents: Floats) -> Floats:
     # Cut off before subnormal numbers, which are a hundred times slower to multiply.
-    return np.exp(exponents, out=np.zeros_like(exponents), where=exponents > -340)
+    return np.asarray(np.exp(np.maximum(exponents, -340)) * (exponents > -340))

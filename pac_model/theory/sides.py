@@ -29,7 +29,7 @@ class Side:
     label: bool
 
     def depths(self, points: Floats) -> Floats:
-        return np.asarray(self.sign * points[self.axis])
+        return np.asarray(points[self.axis] if self.sign > 0 else -points[self.axis])
 
     def span(self, room: Any) -> tuple[float, float]:
         """The least and greatest depths in the shape that a strip is cut from."""
@@ -40,11 +40,6 @@ class Side:
         """The places, in order, at which a strip's mass jumps. A depth is `sign` times one."""
         return density.jumps[self.axis]
 
-    def _cuts(self, room: Box, depths: Floats) -> Floats:
-        boxes = room.array.repeat(len(depths), axis=2)
-        boxes[int(self.sign > 0), self.axis] = self.sign * depths
-        return boxes
-
     def cut(self, room: Any, depth: float) -> Shape | None:
         """The part of the room that is no deeper than this."""
         lo, hi = list(room.lo), list(room.hi)
@@ -54,8 +49,12 @@ class Side:
     @staticmethod
     def weigh(density: Mixture, probes: list[Probe]) -> Floats:
         """The masses of many cuts on several sides, since that costs little more than one."""
-        boxes = [side._cuts(room, depths) for side, room, depths in probes]
-        return density.masses(np.concatenate(boxes, axis=2))
+        rooms = np.concatenate([room.array for _, room, _ in probes], axis=2)
+        boxes, used = rooms.repeat([len(depths) for *_, depths in probes], axis=2), 0
+        for side, _, depths in probes:
+            start, used = used, used + len(depths)
+            boxes[int(side.sign > 0), side.axis, start:used] = [side.sign * each for each in depths]
+        return density.masses(boxes)
 
     def floors(self, lo: Floats, hi: Floats, room: Any) -> Floats:
         """The least depth of a point of the room in each of these boxes; infinite if none."""
@@ -72,10 +71,11 @@ class Side:
 
 
 #: A side, the shape that its strip is cut from, and depths to cut it at.
-Probe = tuple[Side, Any, Floats]
+Probe = tuple[Side, Any, list[float]]
 
 
 def depths(sides: Sequence[Side], points: Floats, labels: Flags) -> Floats:
     """Each sample's depth on each side (rows); infinite where its label is the other one."""
-    rows = [np.where(labels == s.label, s.depths(points), np.inf) for s in sides]
-    return np.array(rows).reshape(len(sides), len(labels))
+    rows = np.array([side.depths(points) for side in sides]).reshape(len(sides), len(labels))
+    wanted = np.array([side.label for side in sides], dtype=bool)[:, None]
+    return np.where(labels == wanted, rows, np.inf)

@@ -22,8 +22,8 @@ if TYPE_CHECKING:  # which spares `pac-lab bound` the wait for SciPy
 #: Each side, with the shape that its strip is cut from.
 Rooms = tuple[tuple[Side, Shape | None], ...]
 
-_EVEN = np.linspace(0, 1, 10)
-_NEAR = np.outer([-1, 1], 10.0 ** -np.array([1.3, 2, 3, 4.5, 6.5, 9])).ravel()
+_FIRST, _EVEN = ([n / count for n in range(1, count)] for count in (18, 6))
+_NEAR = [way * 10.0**-power for way in (-1, 1) for power in (2, 3.5, 5, 8, 10, 12.5)]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Strip:
             return self
         outer = self.side.span(room)[0]
         depth = outer + share * (self.side.sign * self.edge - outer)
-        (mass,) = self.side.weigh(density, [(self.side, room, np.array([depth]))]).tolist()
+        (mass,) = self.side.weigh(density, [(self.side, room, [depth])]).tolist()
         return _cut(self.side, room, depth, mass)
 
 
@@ -65,7 +65,7 @@ def inner_depths(density: Mixture, rooms: Rooms, goal: float) -> list[tuple[floa
     for index, (side, room) in enumerate(rooms):
         if room:
             lo, hi = side.span(room)
-            probes[index] = _probe(density, side, room, (math.nextafter(lo, -math.inf), hi), 0.1)
+            probes[index] = _probe(density, side, room, (math.nextafter(lo, -math.inf), hi), _FIRST)
     while probes:
         masses, used = rooms[0][0].weigh(density, list(probes.values())).tolist(), 0
         for index, (side, room, depths) in list(probes.items()):
@@ -74,29 +74,40 @@ def inner_depths(density: Mixture, rooms: Rooms, goal: float) -> list[tuple[floa
             first = next((at for at in range(start + 1, used) if masses[at] >= goal), None)
             if first is None:
                 continue
-            lo, hi = depths[first - start - 1 : first - start + 1].tolist()
+            at = first - start
+            lo, hi = depths[at - 1 : at + 1]
             found[index], rise = (hi, masses[first]), masses[first] - masses[first - 1]
             if rise > TIE / 10 and math.nextafter(lo, math.inf) < hi:
-                guess = (goal - masses[first - 1]) / rise
-                probes[index] = _probe(density, side, room, (lo, hi), guess)
+                shares = [(depth - lo) / (hi - lo) for depth in depths[max(at - 2, 0) : at + 2]]
+                guess = _reaching(
+                    goal, shares, masses[max(first - 2, start) : min(first + 2, used)]
+                )
+                guess = guess if 0 <= guess <= 1 else (goal - masses[first - 1]) / rise
+                near = _EVEN + [guess + offset for offset in _NEAR]
+                probes[index] = _probe(density, side, room, (lo, hi), near)
     return found
 
 
-def _probe(density: Mixture, side: Side, room: Shape, ends: Point, guess: float) -> Probe:
-    """Depths to try: evenly spread, close around a guess, and on and just before point masses."""
+def _reaching(goal: float, places: list[float], masses: list[float]) -> float:
+    """Where the polynomial through these points reaches the goal, by Neville's rule; or nan."""
+    if len(set(masses)) < len(masses):
+        return math.nan
+    for gap in range(1, len(masses)):
+        rows = zip(places, places[1:], masses, masses[gap:], strict=False)
+        places = [a + (b - a) * (goal - low) / (high - low) for a, b, low, high in rows]
+    return places[0]
+
+
+def _probe(density: Mixture, side: Side, room: Shape, ends: Point, shares: list[float]) -> Probe:
+    """Depths to try: both ends, these shares of the way, and on and just before point masses."""
     lo, hi = ends
-    even = lo + (hi - lo) * np.concatenate([_EVEN, guess + _NEAR, [0]])
-    even[-1], depths, jumps = hi, [even], side.jumps(density, room)
-    if len(jumps):
+    depths = [lo + (hi - lo) * share for share in shares]
+    if len(jumps := side.jumps(density, room)):
         a, b = sorted((side.sign * lo, side.sign * hi))
-        between = jumps[np.searchsorted(jumps, a) : np.searchsorted(jumps, b, "right")]
-        if len(between) <= 16:
-            depths += [side.sign * between, np.nextafter(side.sign * between, -np.inf)]
-        else:
-            depths.append(side.sign * between[:: len(between) // 8])
-    probes: Floats = np.minimum(np.maximum(np.concatenate(depths) if len(jumps) else even, lo), hi)
-    probes.sort()
-    return side, room, probes
+        between = jumps[jumps.searchsorted(a) : jumps.searchsorted(b, "right")]
+        at = (side.sign * between[:: 1 if len(between) <= 16 else len(between) // 16]).tolist()
+        depths += at + [math.nextafter(depth, -math.inf) for depth in at if len(between) <= 16]
+    return side, room, [lo, *sorted(depth for depth in depths if lo < depth < hi), hi]
 
 
 def missed(all_strips: Sequence[Strip], density: Mixture, visible: float) -> Chances:

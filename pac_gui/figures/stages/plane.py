@@ -109,12 +109,13 @@ class PlaneStage(Stage):
         ends = shape.line_in(self.view) if isinstance(shape, HalfPlane) else None
         if ends is None:
             return []
-        size = np.array(self.view.size)
-        dx, dy = np.diff(ends)[:, 0] / size
+        size, step = np.array(self.view.size), ends[:, 1] - ends[:, 0]
+        dx, dy = (step / size).tolist()
         length = math.hypot(dx, dy) or 1
-        feet = np.linspace(ends[:, 0], ends[:, 1], max(round(length / 0.03), 2))
+        count = max(round(length / 0.03), 2)
+        feet = ends[:, 0] + step * np.arange(count)[:, None] / (count - 1)
         tick = np.array([-dy, dx]) / length * size * 0.018
-        return [Line(role, [np.array([foot, foot + tick]).T for foot in feet])]
+        return [Line(role, list(np.array([feet, feet + tick]).transpose(1, 2, 0)))]
 
     def guess(self, shape: Shape, *, revealed: bool) -> tuple[list[Mark], list[Label]]:
         label = self.name("guess", "your guess", shape, 3, inside=False)
@@ -134,13 +135,18 @@ class PlaneStage(Stage):
             inside = self.roomy(shape) or isinstance(shape, Sketch)
             self.outline(self.learned_role, "$R'$", shape, 0, inside=inside)
 
+    def _differences(self) -> list[list[Floats]]:
+        truth, learned = self.scene.truth, self.learned
+        if self.run.within_target:
+            return [self.rings(truth) + self.rings(learned), []]
+        if isinstance(truth, HalfPlane) and isinstance(learned, HalfPlane):
+            return [a.without(b, self.surround) for a, b in ((truth, learned), (learned, truth))]
+        return outlines.differences(self.rings(truth), self.rings(learned), self.view)
+
     def draw_error(self) -> None:
         target, hole, learned = self.scene.target, self.scene.hole, self.learned
         if not (isinstance(target, Box) and (learned is None or isinstance(learned, Box))):
-            both = outlines.differences(
-                self.rings(self.scene.truth), self.rings(learned), self.view
-            )
-            self.marks += map(Region, ("false negative", "false positive"), both)
+            self.marks += map(Region, ("false negative", "false positive"), self._differences())
             return
         shared = learned.meet(target) if learned else None
         covered = learned.meet(hole) if learned and hole else None

@@ -47,7 +47,7 @@ class ChartView(FigureView):
         self.set_theme(Theme(space.theme))
         held = self.figure.view if self.figure and space.dragging else None
         if figure := self._session.contents.figure(self.name, facts, held=held):
-            self.show_figure(figure)
+            self.show_figure(figure, dragging=bool(held))
         else:
             self.fade()
 
