@@ -24,7 +24,8 @@ from .limits import MAX_COUNT, InputError, check_count
 from .many_runs import fit_each, interval
 from .replay import draft_runs
 from .run import Run
-from .sampling.batch import BLOCK, SMALL_BLOCK, Batch, Records, Sieve, lower
+from .sampling.batch import Batch, Records, lower
+from .sampling.sieve import BLOCK, SMALL_BLOCK, Sieve
 from .scene import Scene
 from .shapes import Box
 from .shapes.predictor import Predictor

@@ -18,13 +18,14 @@ from .fitting import fit_all
 from .guarantee import probabilities
 from .limits import MAX_COUNT, check_count
 from .sampling import sample
-from .sampling.batch import BLOCK, Batch, Sieve
+from .sampling.sieve import BLOCK, Sieve, beside_ends, round_ends
 from .scene import Scene
 from .shapes import Shape
 from .shapes.predictor import Predictor
 from .work import Progress, Steps, blocks, in_threads
 
 KEPT_HYPOTHESES = 100
+SAMPLES_A_PIECE = 60  # with fewer, sorting whole runs is quicker than sifting them
 #: The errors of some runs, and the first of their hypotheses.
 Scored = tuple[Floats, Hypotheses]
 
@@ -134,14 +135,29 @@ def scored(scene: Scene, found: Hypotheses, kept: int = KEPT_HYPOTHESES) -> Step
     return errors, found[:kept]
 
 
+def needs_only_ends(scene: Scene, learner: Learner) -> bool:
+    """Whether the samples on either side of each end of the target decide the hypothesis."""
+    plain = scene.m and scene.target.pieces <= 10 and not (scene.noisy or scene.placed)
+    return bool(learner.skips_stretches and plain)
+
+
+def sieve_for(scene: Scene, learner: Learner, block: int, runs: int) -> Sieve:
+    worthwhile = needs_only_ends(scene, learner) and scene.m > SAMPLES_A_PIECE * scene.target.pieces
+    return Sieve(scene, block, runs * scene.m, round_ends(scene) if worthwhile else ())
+
+
 def score_block(sieve: Sieve, learner: Learner, runs: range) -> Steps[list[Scored]]:
     scene = sieve.scene
-    if not learner.from_extremes:
+    found: Hypotheses
+    if learner.from_extremes:
+        found = learner.from_extremes((yield from sieve.extremes(runs)), scene.domain)
+    elif learner.fit_together and sieve.own_rooms:
+        found = learner.fit_together(
+            beside_ends(scene, (yield from sieve.extremes(runs))), scene.domain
+        )
+    else:
         return (yield from fit_each(scene, learner, runs, [scene.m], sieve.block_size // 4))
-    batch = Batch(sieve, runs)
-    for _ in batch.settle(scene.m):
-        yield
-    return [(yield from scored(scene, learner.from_extremes(batch.extremes, scene.domain)))]
+    return [(yield from scored(scene, found))]
 
 
 def trials(
@@ -152,8 +168,10 @@ def trials(
 ) -> Trials:
     """The exact errors of runs 0 to `runs` − 1, by the scene's learner or by your own."""
     check_count("runs", runs, least=1)
-    chosen, sieve, pieces = scene.learner_for(learner), Sieve(scene, BLOCK), []
-    shared = chosen.batched and not (chosen.from_extremes and runs * scene.m < 2 * BLOCK)
+    chosen, pieces = scene.learner_for(learner), []
+    sieve = sieve_for(scene, chosen, BLOCK, runs)
+    sifted = chosen.from_extremes or sieve.own_rooms
+    shared = chosen.batched and not (sifted and runs * scene.m < 2 * BLOCK)
     size = min(8192, max(64, 10**8 // (scene.m + 1)), -(-runs // (1 + shared)))
     work = blocks(runs, size if chosen.batched else 50)
     jobs = (score_block(sieve, chosen, some) for some in work)

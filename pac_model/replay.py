@@ -8,9 +8,19 @@ from .arrays import Floats
 from .concepts.learner import Hypotheses, Learner
 from .error import effort, errors_by_radius
 from .limits import MAX_COUNT
-from .many_runs import KEPT_HYPOTHESES, Scored, Trials, fit_each, score_block, scored
-from .sampling.batch import SMALL_BLOCK, Batch, Records, Sieve, lower
+from .many_runs import (
+    KEPT_HYPOTHESES,
+    Scored,
+    Trials,
+    fit_each,
+    needs_only_ends,
+    score_block,
+    scored,
+    sieve_for,
+)
+from .sampling.batch import Batch, Records, lower
 from .sampling.kept import KeptRuns, kept_runs
+from .sampling.sieve import SMALL_BLOCK, Sieve
 from .scene import Scene
 from .shapes.disc import Disc, Discs
 from .work import Steps, blocks, finish
@@ -27,12 +37,6 @@ def draft_runs(scene: Scene, samples: int, fits: int = 1) -> int:
     return min(
         DRAFT_SAMPLES // max(samples, 1), 100, min(fitted * (1 + 3 * (fits > 1)), weighed) // fits
     )
-
-
-def _skims(scene: Scene, learner: Learner) -> bool:
-    """Whether the learner needs only the samples that lie near the target's edges."""
-    plain = scene.m and scene.target.pieces <= 10 and not (scene.noisy or scene.placed)
-    return bool(learner.from_extremes or (learner.skips_stretches and plain))
 
 
 def _skimmed(scene: Scene, learner: Learner, kept: KeptRuns) -> Steps[Scored]:
@@ -78,7 +82,8 @@ class Replay:
             self.latest = replace(known, scene=scene)
             return
         drafts = drafts and not self._batches  # with records, all the runs are as quick as a few
-        kept = kept_runs(scene, self.runs) if _skims(scene, learner) else None
+        skims = learner.from_extremes or needs_only_ends(scene, learner)
+        kept = kept_runs(scene, self.runs) if skims else None
         kept = kept if kept and (drafts or kept.runs == self.runs) else None
         ready = kept and kept.has(scene) and _weighs_at_once(scene, kept.runs)
         if drafts and not ready and (count := min(draft_runs(scene, scene.m), self.runs)) > 2:
@@ -95,7 +100,7 @@ class Replay:
 
     def _in_blocks(self, scene: Scene, learner: Learner) -> Steps[None]:
         recorded = learner.from_extremes if self.runs <= self.RECORDED_RUNS else None
-        self._sieve.scene, pieces = scene, []
+        sieve, pieces = sieve_for(scene, learner, SMALL_BLOCK, self.runs), []
         size = 500 if scene.m < 20_000 or recorded else 64
         size = 2 if scene.slow else size if learner.batched else 25
         for done, some in enumerate(blocks(self.runs, size), 1):
@@ -103,7 +108,7 @@ class Replay:
                 extremes = yield from self._replayed(some, scene.m)
                 pieces.append((yield from scored(scene, recorded(extremes, scene.domain))))
             else:
-                pieces += yield from score_block(self._sieve, learner, some)
+                pieces += yield from score_block(sieve, learner, some)
             if not recorded and done % max(1, done // 16) == 0:
                 self._report(scene, pieces)
             yield

@@ -13,7 +13,7 @@ from .fitting import fit_all, holds
 from .limits import InputError, check_count, choose, whole
 from .ragged import Samples
 from .sampling import sample
-from .sampling.batch import BLOCK, SMALL_BLOCK
+from .sampling.sieve import BLOCK, SMALL_BLOCK
 from .scene import Scene
 from .work import Progress, Steps, blocks, in_threads
 

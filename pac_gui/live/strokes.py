@@ -14,6 +14,8 @@ def strokes(start: Floats, end: Floats, width: float, dash: tuple[float, ...]) -
     """From the sides of a ring. Dashes are in widths."""
     real = np.logical_or(*(start != end))
     start, end = start.compress(real, axis=1), end.compress(real, axis=1)
+    if dash and start.shape[1] == 2:  # on the way back, its dashes would fill the gaps
+        start, end = start[:, :1], end[:, :1]
     return _dashed(start, end, width * np.array(dash)) if dash else _joined(start, end, width)
 
 

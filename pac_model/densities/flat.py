@@ -56,7 +56,13 @@ class Uniform(_Flat):
 
     def placer(self, domain: Box) -> Placer:
         lo, hi = np.clip(self.box.array, *domain.array)
-        return lambda u: np.minimum(lo + u * (hi - lo), hi)
+
+        def place(u: Floats) -> Floats:
+            points = u * (hi - lo)
+            points += lo
+            return np.asarray(np.minimum(points, hi, out=points))
+
+        return place
 
     def spread(self, edges: list[Floats]) -> Floats:
         pairs = zip(edges, self.box.ranges, strict=True)

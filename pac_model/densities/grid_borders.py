@@ -16,8 +16,12 @@ from ..shapes.regions import Arcs, angle, dot
 
 def _passed(lines: Floats, a: Floats, b: Floats) -> tuple[Ints, Floats]:
     """Each line that lies strictly between an a and its b, and which pair that is."""
-    first = np.searchsorted(lines, np.minimum(a, b), "right")
-    owner, place = ragged.ramps(np.maximum(np.searchsorted(lines, np.maximum(a, b)) - first, 0))
+    lo, hi = np.minimum(a, b), np.maximum(a, b)
+    lines = lines[lines.searchsorted(lo.min(), "right") : lines.searchsorted(hi.max())]
+    if not len(lines):
+        return np.empty(0, dtype=np.int64), lines
+    first = lines.searchsorted(lo, "right")
+    owner, place = ragged.ramps(np.maximum(lines.searchsorted(hi) - first, 0))
     return owner, lines.take(first.take(owner) + place)
 
 
@@ -25,10 +29,12 @@ def _pieces(count: int, cuts: list[tuple[Ints, Floats]]) -> tuple[Ints, Floats, 
     """From where so many things are cut: whose each piece is, and its two ends, as shares."""
     owner = np.concatenate([np.arange(count), *(own for own, _ in cuts)])
     starts = np.concatenate([np.zeros(count), *(shares for _, shares in cuts)])
-    if len(owner) > count:
-        order = np.lexsort((starts, owner))
-        owner, starts = owner.take(order), starts.take(order)
-    return owner, starts, np.where(np.roll(starts, -1) > 0, np.roll(starts, -1), 1.0)
+    if len(owner) == count:
+        return owner, starts, starts + 1
+    order = np.lexsort((starts, owner))
+    owner, starts = owner.take(order), starts.take(order)
+    ends = np.append(starts[1:], 0)
+    return owner, starts, np.where(ends > 0, ends, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +71,8 @@ class Grid:
         cuts, radii = [], np.hypot(*arcs.spokes)
         for axis, lines in enumerate(self.edges):
             owner, at = _passed(lines, arcs.centres[axis] - radii, arcs.centres[axis] + radii)
+            if not len(owner):
+                continue
             own, radius = arcs.take(owner), radii.take(owner)
             along = at - own.centres[axis]
             across = np.sqrt(np.maximum((radius - along) * (radius + along), 0))

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, frozen
 from ..limits import MAX_COORDINATE, MAX_PARTS, MIN_INSIDE, InputError, check_count
 from ..shapes import Box, Shape, meet
-from ..shapes.regions import Regions
+from ..shapes.regions import Arcs, Regions
 from .gaussian import Gaussian, TiltedBells
 from .part import Ladder, Part, Placer, cumulate, merged
 
@@ -103,7 +103,8 @@ class Mixture:
             for number, placer in enumerate(self._placers):
                 chosen = np.flatnonzero(index == number)
                 points[:, chosen] = placer(u.take(chosen, axis=1))
-        return np.asarray(np.minimum(np.maximum(points, self._bounds[0]), self._bounds[1]))
+        np.maximum(points, self._bounds[0], out=points)
+        return np.asarray(np.minimum(points, self._bounds[1], out=points))
 
     def heights(self, view: Box, cells: int) -> Floats:
         """The mean density in each cell of a grid over the view, point masses left out."""
@@ -158,7 +159,10 @@ def _weighed(density: Mixture, regions: Regions) -> Floats:
     for part, scale in density._smooth:
         (start, end, owner), (arcs, arc_owner) = regions.border
         lines = (part.along_lines(start[:, some], end[:, some]) for some in _slices(len(owner)))
-        bends = (part.along_arcs(arcs.take(some)) for some in _slices(len(arc_owner)))
+        bends = (
+            part.along_arcs(Arcs(*(each[..., some] for each in arcs)))
+            for some in _slices(len(arc_owner))
+        )
         for own, found in ((owner, lines), (arc_owner, bends)):
             if len(own):
                 total += scale * np.bincount(own, np.concatenate(list(found)), regions.count)

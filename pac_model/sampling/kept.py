@@ -10,7 +10,8 @@ from ..arrays import Flags, Floats
 from ..densities import Mixture
 from ..ragged import Samples
 from ..scene import Scene
-from ..theory.sides import Side, depths
+from ..shapes import Shape
+from ..theory.sides import Side, depths, reaching
 from ..work import Steps
 from . import sample, streams
 
@@ -94,9 +95,8 @@ class KeptRuns:
         found, doubtful = np.full((len(sides), self.runs), np.inf), np.arange(self.runs)
         if m > 4 * NEAR:
             assert self._tiles
-            floors = sample.floors(scene, *self._tiles[1][2:])
-            rows = zip(sides, floors, found, strict=True)
-            reached = np.array([[self._read_near(scene, *row)] for row in rows])
+            rows = zip(sample.rooms(scene), found, strict=True)
+            reached = np.array([[self._read_near(scene, *pair, own)] for pair, own in rows])
             doubtful = np.logical_or.reduce(found > reached).nonzero()[0]
         if len(doubtful):
             at = (doubtful[:, None] + self.runs * np.arange(m)).ravel()
@@ -105,22 +105,21 @@ class KeptRuns:
             found[:, doubtful] = whole.reshape(len(sides), len(doubtful), m).min(2, initial=np.inf)
         return np.minimum(found, sample.placed_extremes(scene)) if scene.placed else found
 
-    def _read_near(self, scene: Scene, side: Side, floors: Floats, found: Floats) -> float:
+    def _read_near(self, scene: Scene, side: Side, room: Shape | None, found: Floats) -> float:
         """Lower `found` by the tiles nearest the side, and say to what depth they hold all."""
         assert self._tiles
-        tiles, reached, count = self._tiles[1], -np.inf, NEAR * len(floors) // scene.m + 1
-        ranked = np.sort(floors.compress(floors < np.inf))
-        count += int(ranked.searchsorted(ranked[:1], "right").sum())  # those on the edge itself
+        tiles, reached, count = self._tiles[1], -np.inf, NEAR * COLUMNS**2 // scene.m + 1
+        floors = side.floors(tiles.lo, tiles.hi, room)
+        ranked = np.sort(floors)
         while np.count_nonzero(found > reached) > self.runs // 32:
-            beyond = int(ranked.searchsorted(ranked[count - 1 : count], "right").sum())
-            before, reached = reached, ranked[beyond] if 0 < beyond < len(ranked) else np.inf
+            before, reached = reached, reaching(ranked, count)
             near = ((floors >= before) & (floors < reached)).nonzero()[0]
             points = tiles.points.take(near, axis=1).reshape(len(tiles.points), -1)
-            at, count = tiles.at.take(near, axis=0).ravel(), 2 * max(count, beyond)
+            at, count = tiles.at.take(near, axis=0).ravel(), 2 * count
             counted = (self._labels(scene, points, at) == side.label) & (at < scene.m * self.runs)
             wanted = counted.nonzero()[0]
             np.minimum.at(found, at.take(wanted) % self.runs, side.depths(points).take(wanted))
-        return float(reached)
+        return reached
 
     def beside_ends(self, scene: Scene) -> Samples:
         """On the line, each run's samples just before and just after each end of the target."""

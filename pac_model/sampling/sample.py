@@ -11,6 +11,7 @@ from ..densities import Mixture
 from ..densities.part import Placer
 from ..scene import Scene
 from ..theory.sides import depths
+from ..theory.strips import Rooms
 from ..work import Steps
 from . import streams
 
@@ -34,8 +35,8 @@ class _Drawn:
             self._values = grown
         while self._count < m:
             some = list(islice(streams.chunks(self._count, m), 32))
-            words = _words(range(self._run, self._run + 1), some, None, self._stream)
-            end = self._count + len(words)
+            end = sum(some[-1])
+            (words,) = self._stream.rows(range(self._run, self._run + 1), some, end - self._count)
             self._values[:, self._count : end] = self._place(streams.uniform(words, dims))
             self._count = end
         return frozen(self._values[:, :m])
@@ -78,13 +79,11 @@ def placed_extremes(scene: Scene) -> Floats:
     return np.asarray(given.min(axis=1, initial=np.inf, keepdims=True))
 
 
-def floors(scene: Scene, lo: Floats, hi: Floats) -> list[Floats]:
-    """For each side, the least depth that a sample with its label can have in each box."""
-    found, rooms = [], dict(scene.rooms)
-    for side in scene.hypothesis_class.sides:
-        flips = scene.noise_negative if side.label else scene.noise_positive
-        found.append(side.floors(lo, hi, (None if flips else rooms.get(side)) or scene.domain))
-    return found
+def rooms(scene: Scene) -> Rooms:
+    """Each side, with a shape that holds every sample that has its label."""
+    own, flips = dict(scene.rooms), {True: scene.noise_negative, False: scene.noise_positive}
+    sides = scene.hypothesis_class.sides
+    return tuple((s, (None if flips[s.label] else own.get(s)) or scene.domain) for s in sides)
 
 
 def from_words(
@@ -107,14 +106,8 @@ def observed(scene: Scene, at: Floats, start: int, end: int) -> Flags:
     return labels
 
 
-def _words(runs: range, chunks: Chunks, most: int | None, stream: streams.Stream) -> streams.Words:
-    """Several chunks of each run in turn."""
-    parts = [stream.words(runs.start, len(runs), *each).reshape(len(runs), -1) for each in chunks]
-    return np.hstack(parts)[:, :most].ravel()
-
-
-def _placed(density: Mixture, seed: int, runs: range, chunks: Chunks, most: int) -> Floats:
-    words = _words(runs, chunks, most, streams.Stream(seed, streams.POINTS))
+def _placed(density: Mixture, seed: int, runs: range, chunks: Chunks, width: int) -> Floats:
+    words = streams.Stream(seed, streams.POINTS).rows(runs, chunks, width).ravel()
     return frozen(density.place(streams.uniform(words, density.domain.dims)))
 
 
@@ -132,10 +125,11 @@ def whole_runs(scene: Scene, runs: range, m: int) -> Steps[tuple[Floats, Flags]]
     place = _placed if runs.start or len(runs) * m > KEPT_SAMPLES else _placed_again
     chunks = streams.chunks(0, m)
     while some := tuple(islice(chunks, 32)):
-        points = place(scene.mixture, scene.seed, runs, some, m - some[0][0])
+        width = min(sum(some[-1]), m) - some[0][0]
+        points = place(scene.mixture, scene.seed, runs, some, width)
         seen = scene.truth.contains(points)
         if scene.noisy:
-            words = _words(runs, some, m - some[0][0], streams.Stream(scene.seed, streams.FLIPS))
+            words = streams.Stream(scene.seed, streams.FLIPS).rows(runs, some, width).ravel()
             seen = flipped(scene, seen, streams.uniform(words)[0])
         at.append(points.reshape(dims, len(runs), -1))
         labels.append(seen.reshape(len(runs), -1))

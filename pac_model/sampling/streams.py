@@ -5,7 +5,7 @@ samples, and a chunk holds that stretch of every run, one run after the other. S
 come in one draw, and any run alone by a jump. A sample takes one 64-bit word.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -46,6 +46,17 @@ class Stream:
         self._position = position + runs * length
         return self._bits.random_raw(runs * length)
 
+    def rows(self, runs: range, chunks: Sequence[tuple[int, int]], width: int) -> Words:
+        """A row for each of consecutive runs: the first `width` words of these chunks."""
+        if chunks[0][1] == width:  # which needs no copy
+            return self.words(runs.start, len(runs), *chunks[0]).reshape(-1, width)
+        found, used = np.empty((len(runs), width), dtype=np.uint64), 0
+        for start, length in chunks:
+            words = self.words(runs.start, len(runs), start, length).reshape(-1, length)
+            found[:, used : used + length] = words[:, : width - used]
+            used += length
+        return found
+
     def scattered(self, runs: Ints, start: int, length: int) -> Words:
         """One chunk of any runs, which are in rising order."""
         first, span = int(runs[0]), int(runs[-1] - runs[0]) + 1
@@ -63,8 +74,17 @@ def uniform(words: Words, dims: int = 1) -> Floats:
 
     The second reads the word with its halves swapped, so the two are independent to 32 bits each.
     """
-    rows = [words, words << np.uint64(32) | words >> np.uint64(32)] if dims == 2 else [words]
-    return ((np.stack(rows) >> np.uint64(12)).view(np.int64) + 0.5) * 2.0**-52
+    rows = np.empty((dims, len(words)), dtype=np.uint64)
+    if dims == 2:
+        np.left_shift(words, np.uint64(32), out=rows[1])
+        rows[1] |= np.right_shift(words, np.uint64(32), out=rows[0])
+    rows[0] = words
+    # The top 52 bits become the digits of a float from 1 to 2, and every step is exact.
+    rows >>= np.uint64(12)
+    rows |= np.float64(1).view(np.uint64)
+    numbers = rows.view(np.float64)
+    numbers -= 1 - 2.0**-53
+    return numbers
 
 
 def cells(words: Words, dims: int, bits: int) -> Ints:

@@ -28,11 +28,11 @@ def hulls(points: Floats, owner: Ints, count: int) -> Regions:
         x, y, owner = x[distinct], y[distinct], owner[distinct]
     starts = ragged.firsts(owner)
     sizes = np.diff(starts, append=len(x))
-    first, last = starts.repeat(sizes), (starts + sizes - 1).repeat(sizes)
-    x0, y0 = x.take(first), y.take(first)
-    side = (x.take(last) - x0) * (y - y0) - (y.take(last) - y0) * (x - x0)
-    index = np.arange(len(x))
-    ends = (index == first) | (index == last)
+    lasts, ends = starts + sizes - 1, np.zeros(len(x), dtype=bool)
+    ends[starts] = ends[lasts] = True
+    x0, y0 = x.take(starts), y.take(starts)
+    side = (x.take(lasts) - x0).repeat(sizes) * (y - y0.repeat(sizes))
+    side -= (y.take(lasts) - y0).repeat(sizes) * (x - x0.repeat(sizes))
     lower = _chain(x, y, np.flatnonzero(ends | (side < 0)), ends)
     upper = _chain(x, y, np.flatnonzero(ends | (side > 0))[::-1], ends)
     both = np.append(lower, upper[~ends.take(upper)])
@@ -43,9 +43,10 @@ def hulls(points: Floats, owner: Ints, count: int) -> Regions:
 def _chain(x: Floats, y: Floats, path: Ints, ends: Flags) -> Ints:
     """Drops every point at which the path does not turn left, until there is none."""
     while len(path) > 2:
-        dx, dy, kept = np.diff(x.take(path)), np.diff(y.take(path)), ends.take(path)
+        xs, ys, kept = x.take(path), y.take(path), ends.take(path)
+        dx, dy = xs[1:] - xs[:-1], ys[1:] - ys[:-1]
         kept[1:-1] |= dx[:-1] * dy[1:] > dy[:-1] * dx[1:]
-        if kept.all():
+        if np.count_nonzero(kept) == len(kept):
             break
         path = path.compress(kept)
     return path
@@ -54,7 +55,11 @@ def _chain(x: Floats, y: Floats, path: Ints, ends: Flags) -> Ints:
 def _left_of(starts: Floats, steps: Floats, points: Floats, slack: Floats) -> Flags:
     """A row for each edge."""
     (x0, y0), (dx, dy), (x, y) = starts[..., None], steps[..., None], points
-    return np.asarray(dx * (y - y0) - dy * (x - x0) >= -(abs(dx) * slack[1] + abs(dy) * slack[0]))
+    up, across = y - y0, x - x0
+    up *= dx
+    across *= dy
+    up -= across
+    return np.asarray(up >= -(abs(dx) * slack[1] + abs(dy) * slack[0]))
 
 
 @dataclass(frozen=True)
@@ -77,12 +82,13 @@ class Polygon(Convex):
     def _steps(self) -> Floats:
         return np.asarray(np.roll(self.corners, -1, axis=1) - self.corners)
 
+    @cached_property
+    def _bounds(self) -> Box:
+        ends = self.corners.min(1) - self.slack[:, 0], self.corners.max(1) + self.slack[:, 0]
+        return Box(*(tuple(end.tolist()) for end in ends))
+
     def contains(self, points: Floats) -> Flags:
-        slack, corners = self.slack, self.corners
-        near = Box(
-            tuple(corners.min(axis=1) - slack[:, 0]), tuple(corners.max(axis=1) + slack[:, 0])
-        )
-        inside = near.contains(points)
+        slack, corners, inside = self.slack, self.corners, self._bounds.contains(points)
         at, step = np.flatnonzero(inside), AT_ONCE // self.pieces + 1
         left = points.take(at, axis=1)
         for some in (slice(start, start + step) for start in range(0, len(at), step)):

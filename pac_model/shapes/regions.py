@@ -35,8 +35,8 @@ class Arcs(NamedTuple):
     spokes: Floats
     sweeps: Floats
 
-    def take(self, index: Ints | slice) -> Arcs:
-        return Arcs(self.centres[:, index], self.spokes[:, index], self.sweeps[index])
+    def take(self, index: Ints) -> Arcs:
+        return Arcs(*(each.take(index, axis=-1) for each in self))
 
     def spokes_at(self, shares: Floats | float) -> Floats:
         cos, sin, (x, y) = np.cos(turn := self.sweeps * shares), np.sin(turn), self.spokes

@@ -79,3 +79,10 @@ def depths(sides: Sequence[Side], points: Floats, labels: Flags) -> Floats:
     rows = np.array([side.depths(points) for side in sides]).reshape(len(sides), len(labels))
     wanted = np.array([side.label for side in sides], dtype=bool)[:, None]
     return np.where(labels == wanted, rows, np.inf)
+
+
+def reaching(floors: Floats, count: int) -> float:
+    """Of rising floors, the next after those on the side's very edge and `count` more."""
+    last = min(int(floors.searchsorted(floors[0], "right")) + count, len(floors)) - 1
+    beyond = floors.searchsorted(floors[last], "right")
+    return float(floors[beyond]) if beyond < len(floors) else np.inf
