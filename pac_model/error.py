@@ -63,6 +63,13 @@ def _smooth_parts(truth: Shape, shapes: Many | list[Convex], density: Mixture) -
     """Rows of each shape's mass and of the target's within it, point masses left out."""
     if not density.is_smooth_anywhere:
         return np.zeros((2, len(shapes)))
+    if isinstance(shapes, Discs) and isinstance(truth, Disc) and truth.centre == shapes.centre:
+        masses = density.weigh(
+            replace(shapes, radii=np.append(shapes.radii, truth.radius)).regions()
+        )
+        return np.array(
+            [masses[:-1], np.where(shapes.radii > truth.radius, masses[-1], masses[:-1])]
+        )
     if isinstance(shapes, Many):
         regions = shapes.regions()
     else:

@@ -117,14 +117,16 @@ def fit_each(
     scene: Scene, learner: Learner, runs: range, ms: Sequence[int], block: int
 ) -> Steps[list[Scored]]:
     """From about `block` samples at a time. Within a piece, the errors are for each m in turn."""
-    pieces, sizes = [], [len(scene.placed) + m for m in ms]
+    pieces: list[Scored] = []
+    sizes = [len(scene.placed) + m for m in ms]
     block = block if learner.most == MAX_COUNT else 600  # a search costs far more a sample
     for some in blocks(len(runs), max(1, block // max(sum(ms), 16))):
+        if pieces:  # never after the last, or a frame's deadline could throw a finished draft away
+            yield
         points, labels = yield from sample.whole_runs(scene, runs[some.start : some.stop], max(ms))
         found = yield from fit_all(scene, learner, points, labels, sizes)
         kept = KEPT_HYPOTHESES * (runs[some.start] < KEPT_HYPOTHESES)
         pieces.append((yield from scored(scene, found, kept)))
-        yield
     return pieces
 
 

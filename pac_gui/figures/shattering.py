@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import accumulate, compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -130,17 +131,29 @@ def _cells(count: int, columns: int, rows: int) -> tuple[Box, ...]:
 
 
 @lru_cache(maxsize=2)
-def _frames(cells: tuple[Box, ...]) -> tuple[Mark, ...]:
-    return (boxes("cell", *cells),)
+def _frames(grid: tuple[int, int, int], failed: tuple[bool, ...]) -> tuple[Mark, ...]:
+    cells = _cells(*grid)
+    crosses = list(compress(cells, failed))
+    diagonals = [cell.outline()[0][:, start::2] for cell in crosses for start in (0, 1)]
+    return boxes("cell", *cells), boxes("failed cell", *crosses), Line("cross", diagonals)
 
 
-def _rings_in(shape: Shape | None, domain: Box) -> list[Floats]:
-    """As shares of the domain."""
-    lo, size = domain.array[0], np.array(domain.size)[:, None]
-    rings = [np.clip((ring - lo) / size, 0, 1) for ring in (shape.outline() if shape else ())]
+def _in_cells(
+    shapes: list[Shape | None], domain: Box, corner: Floats, size: Floats
+) -> list[Floats]:
+    """The rings round each shape, in the cell that has this corner and size."""
+    owned = [(n, ring) for n, shape in enumerate(shapes) if shape for ring in shape.outline()]
+    if not owned:
+        return []
+    cell, lengths = [n for n, _ in owned], [ring.shape[1] for _, ring in owned]
+    shares = np.concatenate([ring for _, ring in owned], axis=1) - domain.array[0]
+    shares = np.clip(shares / np.array(domain.size)[:, None], 0, 1)
     if domain.dims == 1:
-        return [np.array([[a, b, b, a], [0.12, 0.12, 0.88, 0.88]]) for ((a, b),) in rings]
-    return rings
+        heights, lengths = np.tile([0.12, 0.12, 0.88, 0.88], len(cell)), [4] * len(cell)
+        shares = np.array([shares.reshape(-1, 2)[:, [0, 1, 1, 0]].ravel(), heights])
+    own = np.repeat(cell, lengths)
+    corners = corner[own, :, 0].T + size[own, :, 0].T * shares
+    return [corners[:, a:b] for a, b in pairwise([0, *accumulate(lengths)])]
 
 
 def count_sentence(found: Shattering) -> str:
@@ -158,16 +171,11 @@ def labellings_chart(scene: Scene) -> Figure:
     )
     shares = (found.points - domain.array[0]) / np.array(domain.size)[:, None]
     places = corner + size * np.vstack([shares, np.full(shares.shape, 0.5)])[:2]
-    rings, crosses, chosen = [], [], []
-    for labelling, cell, lo, scale in zip(
-        grid.labellings.tolist(), cells, corner, size, strict=True
-    ):
-        rings += [lo + scale * ring for ring in _rings_in(shapes.get(labelling), domain)]
-        crosses += [cell] * (labelling not in shapes)
-        chosen += [cell] * bool(scene.labelling and number(scene.labelling) == labelling)
-    diagonals = [cell.outline()[0][:, start::2] for cell in crosses for start in (0, 1)]
-    marks: list[Mark] = [boxes("failed cell", *crosses), Line("cross", diagonals)]
-    marks += [Region("small witness", rings), boxes("chosen cell", *chosen)]
+    shown = grid.labellings.tolist()
+    rings = _in_cells([shapes.get(labelling) for labelling in shown], domain, corner, size)
+    chosen = compress(cells, grid.labellings == number(scene.labelling)) if scene.labelling else ()
+    marks: list[Mark] = [Region("small witness", rings), boxes("chosen cell", *chosen)]
+    frames = _frames((len(cells), *grid[1:]), tuple(labelling not in shapes for labelling in shown))
     points, labels = places.swapaxes(0, 1).reshape(2, -1), found.labels(grid.labellings).ravel()
     small = min(1.5, 5.6 / max(grid.columns, 0.6 * grid.rows))
     marks += [
@@ -179,7 +187,7 @@ def labellings_chart(scene: Scene) -> Figure:
     names = [Label("witness", "none fails", [(0.5, 0.5, 0, 0)], 1.4, floats=True)] * (not cells)
     said = f"What a {_kind(scene)} can do with {plural(found.count, 'point')}: {words}."
     axes = Axis(words, hidden=True), Axis(hidden=True)
-    return Figure(view, marks, names, _frames(cells), *axes, description=said, aspect=1.0)
+    return Figure(view, marks, names, frames, *axes, description=said, aspect=1.0)
 
 
 def growth_chart(scene: Scene) -> Figure:

@@ -84,8 +84,8 @@ class Polygon(Convex):
 
     @cached_property
     def _bounds(self) -> Box:
-        ends = self.corners.min(1) - self.slack[:, 0], self.corners.max(1) + self.slack[:, 0]
-        return Box(*(tuple(end.tolist()) for end in ends))
+        (xs, ys), (dx, dy) = zip(*self.vertices, strict=True), self.slack[:, 0].tolist()
+        return Box((min(xs) - dx, min(ys) - dy), (max(xs) + dx, max(ys) + dy))
 
     def contains(self, points: Floats) -> Flags:
         slack, corners, inside = self.slack, self.corners, self._bounds.contains(points)
@@ -108,7 +108,7 @@ class Polygon(Convex):
         return regions
 
     def outline_in(self, box: Box) -> list[Floats]:
-        return ring(self.regions(box))
+        return [self.corners] if box.covers(self._bounds) else ring(self.regions(box))
 
     @property
     def pieces(self) -> int:

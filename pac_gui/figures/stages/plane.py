@@ -8,6 +8,7 @@ import numpy as np
 
 from pac_model.arrays import Floats, Point
 from pac_model.shapes import Box, Shape
+from pac_model.shapes.disc import Disc
 from pac_model.shapes.halfplane import HalfPlane
 from pac_model.shapes.predictor import Predictor, Sketch
 
@@ -137,8 +138,11 @@ class PlaneStage(Stage):
 
     def _differences(self) -> list[list[Floats]]:
         truth, learned = self.scene.truth, self.learned
+        between = self.rings(truth) + self.rings(learned)
         if self.run.within_target:
-            return [self.rings(truth) + self.rings(learned), []]
+            return [between, []]
+        if isinstance(truth, Disc) and isinstance(learned, Disc) and truth.centre == learned.centre:
+            return [between, []] if learned.radius <= truth.radius else [[], between]
         if isinstance(truth, HalfPlane) and isinstance(learned, HalfPlane):
             return [a.without(b, self.surround) for a, b in ((truth, learned), (learned, truth))]
         return outlines.differences(self.rings(truth), self.rings(learned), self.view)

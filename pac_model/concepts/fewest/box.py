@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Flags, Floats, Ints
 
-FEW_COLUMNS = 24
+AT_ONCE = 60_000  # columns times bottoms times tops
 
 
 def _bands(values: Floats, labels: Flags) -> Ints:
@@ -30,7 +30,7 @@ def _tables(columns: Ints, rows: Ints, weights: Ints, bottoms: Ints, tops: Ints)
     (bottoms, by_bottom), (tops, by_top) = (
         np.unique(np.searchsorted(own, cuts), return_inverse=True) for cuts in (bottoms, tops)
     )
-    if columns[-1] - columns[0] < FEW_COLUMNS:
+    if (columns[-1] - columns[0]) * len(bottoms) * len(tops) < AT_ONCE:
         under = _sums(columns, rows, weights)
         sums = under[:, None, tops] - under[:, bottoms, None]
         gains = sums - np.minimum.accumulate(sums)

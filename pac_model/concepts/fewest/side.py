@@ -1,12 +1,10 @@
 """The heaviest side of a line, by turning a line about each point, in time m² log m."""
 
-import math
-
 import numpy as np
 
 from ...arrays import Flags, Floats
 
-AT_ONCE = 1 << 16
+AT_ONCE = 1 << 14
 
 
 def heaviest_side(points: Floats, labels: Flags, tolerance: float) -> Flags:
@@ -21,19 +19,22 @@ def heaviest_side(points: Floats, labels: Flags, tolerance: float) -> Flags:
     for start in range(0, len(pivots), step := AT_ONCE // len(places) + 1):
         some = pivots[start : start + step]
         rows = np.arange(len(some))
-        angles = np.angle((places - places[some, None]) * 1j**0.123)  # no grid lies along angle 0
-        above = angles > 0
-        angles += math.pi * ~above
-        others = np.tile(weights, (len(some), 1))
-        others[rows, some] = 0
-        order = angles.argsort(axis=1) + len(places) * rows[:, None]
+        ways = (places - places[some, None]) * 1j**0.123  # no grid lies along angle 0
+        dx, dy = ways.real, ways.imag
+        above = dy > 0
+        # It rises with the line's angle, from −1 to 1 in half a turn, and is quicker to find.
+        angles = np.where(above, -dx, dx) / (np.abs(dx) + np.abs(dy) + 1e-300)
         # As the line turns past a point, that point changes sides.
-        left = np.where(above, -others, others).take(order).cumsum(axis=1)
-        left += (others * above).sum(axis=1, keepdims=True)
-        sides = np.array([left, others.sum(axis=1, keepdims=True) - left]).swapaxes(0, 1)
+        changes = np.where(above, -weights, weights)
+        changes[rows, some] = 0
+        order = angles.argsort(axis=1) + len(places) * rows[:, None]
+        sides = np.empty((len(some), 2, len(places)), dtype=np.int32)
+        left = changes.take(order).cumsum(axis=1, out=sides[:, 0])
+        left += (weights * above).sum(axis=1, keepdims=True, dtype=np.int32)
+        np.subtract(weights.sum(dtype=np.int32), left, out=sides[:, 1])
+        left += weights[some, None]
         angles_in_order = angles.take(order)
-        apart = np.diff(angles_in_order, append=angles_in_order[:, :1] + math.pi) > tolerance
-        sides = (sides + weights[some, None, None]) * apart[:, None]
+        sides *= (np.diff(angles_in_order, append=angles_in_order[:, :1] + 2) > tolerance)[:, None]
         row, side, turn = np.unravel_index(sides.argmax(), sides.shape)
         if sides[row, side, turn] > best:
             best = sides[row, side, turn]
