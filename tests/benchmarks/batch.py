@@ -6,7 +6,7 @@ import numpy as np
 
 from pac_model import Gaussian, Run, curve, load, trials
 
-from .timing import assorted, comb, mark, median, ms
+from .timing import assorted, comb, mark, median, ms, side_by_side
 
 UNIFORM = load("uniform")
 TILTED = UNIFORM.replace(density=(Gaussian((0.45, 0.55), (0.2, 0.15), 0.6),))
@@ -47,7 +47,7 @@ def against_numpy():
     yield "job", "PAC Lab", "NumPy script", "ratio", "target", "met"
 
     def compare(job, ours, theirs, target):
-        ours, theirs = median(ours, 3), median(theirs, 3)
+        ours, theirs = side_by_side((ours, theirs), 3 if target > 2 else 7)
         ratio = theirs / ours
         return job, ms(ours), ms(theirs), f"{ratio:,.1f}×", f"{target}×", mark(ratio >= target)
 

@@ -7,10 +7,12 @@ import shapely
 from sklearn.svm import SVC
 
 from pac_model import load, sweep, trials
+from pac_model.sampling import streams
+from pac_model.work import blocks
 
 from . import homework
 from .files import python
-from .timing import comb, mark, median, ms
+from .timing import comb, mark, median, ms, side_by_side
 
 
 def discs(scene, runs):
@@ -55,6 +57,14 @@ def hulls(scene, runs):
     return target.area - shapely.area(shapely.convex_hull(paths))
 
 
+def words_alone(scene, runs):
+    """What the saved format of samples leaves no way to skip."""
+    stream = streams.Stream(scene.seed, streams.POINTS)
+    for some in blocks(runs, 1000):
+        for chunk in streams.chunks(0, scene.m):
+            stream.words(some.start, len(some), *chunk)
+
+
 def homework_sweeps():
     "The homework's sweeps, with 100 runs each"
     yield "job", "PAC Lab", "NumPy script", "ratio", "target", "met"
@@ -65,14 +75,20 @@ def homework_sweeps():
         commands = [*command, ",".join(map(str, values))], [homework.__file__, over]
         started = (partial(python, *each) for each in commands)
         for way, jobs in (("library", (ours, partial(homework.sweep, over))), ("command", started)):
-            own, theirs = (median(job, 7) for job in jobs)
+            own, theirs = side_by_side(jobs, 7)
             met = mark(theirs >= 2 * own and own < 1)
             yield f"over {over}, {way}", ms(own), ms(theirs), f"{theirs / own:.1f}×", "2×", met
+    yield (
+        "Python with NumPy alone",
+        "",
+        ms(median(partial(python, "-c", "import numpy.random"), 7)),
+        *[""] * 3,
+    )
 
 
 def against_scripts():
     "Many runs of each class, at m = 100 on the uniform density"
-    yield "class", "runs", "PAC Lab", "script", "ratio", "target", "met"
+    yield "class", "runs", "PAC Lab", "its random words", "script", "ratio", "target", "met"
     for name, scene, script in (
         ("half-plane, against SVC", load("halfplane"), half_planes),
         ("polygon, against shapely", load("convex"), hulls),
@@ -85,9 +101,8 @@ def against_scripts():
             means = trials(scene, runs).errors.mean(), script(scene, runs).mean()
             assert abs(means[0] / means[1] - 1) < 0.15
             repeats = 3 if runs > 1000 or script is half_planes else 21
-            ours, theirs = (
-                median(lambda f=f, s=scene, n=runs: f(s, n), repeats) for f in (trials, script)
-            )
+            jobs = [partial(job, scene, runs) for job in (trials, script, words_alone)]
+            ours, theirs, floor = side_by_side(jobs, repeats)
             ratio, wanted = theirs / ours, runs == 1000
             met = ("2×", mark(ratio >= 2)) if wanted else ("", "")
-            yield name, f"{runs:,}", ms(ours), ms(theirs), f"{ratio:.1f}×", *met
+            yield name, f"{runs:,}", ms(ours), ms(floor), ms(theirs), f"{ratio:.1f}×", *met

@@ -14,6 +14,7 @@ from pac_model import Box, Points, Uniform, load
 from tests.driving import Pointer, settle
 
 from .timing import assorted, mark, ms
+from .timing import rows as table
 from .window import opened
 
 
@@ -70,6 +71,19 @@ def longest_blocks():
         with opened(scene, all_panels=False) as window, heartbeat(words, rows):
             window.trigger("failure panel")
             settle(window)
+    for name in ("threshold", "intervals", "disc", "halfplane"):
+        scene = load(name).replace(m=500, density=(table(10**6, load(name).domain.dims),))
+        with (
+            opened(scene) as window,
+            heartbeat(f"drag with all charts, {name}, 1,000,000 rows", rows),
+        ):
+            x, y = (*scene.target.handles(0)[:, 0], 0.5)[:2]
+            (pointer := Pointer(window.stage)).press(x, y)
+            for step in range(10):
+                pointer.move(x, y, (5 * step, 0))
+                QTest.qWait(12)
+            pointer.release()
+            QTest.qWait(2000)
     turns = np.random.default_rng(0).uniform(0, 2 * np.pi, 100_000)
     ring = Points.of(0.5 + 0.4 * np.array([np.cos(turns), np.sin(turns)]))
     middle = Box.of((0.49, 0.51), (0.49, 0.51))

@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from functools import partial
 
 import numpy as np
 
@@ -16,6 +17,15 @@ def median(work, repeats=5):
         work()
         times.append(time.perf_counter() - start)
     return statistics.median(times[1:])
+
+
+def in_turns(timers, rounds=5):
+    """The median of what each timer says. Taking turns, they meet the same load on the machine."""
+    return np.median([[timer() for timer in timers] for _ in range(rounds)], axis=0).tolist()
+
+
+def side_by_side(jobs, rounds):
+    return in_turns([partial(median, job, 1) for job in jobs], rounds)
 
 
 def ms(seconds):

@@ -24,7 +24,7 @@ from pac_model.scene import LAYERS
 from tests.driving import Pointer, Window, settle
 
 from . import alternatives
-from .timing import assorted, comb, mark, median, ms, rows
+from .timing import assorted, comb, in_turns, mark, median, ms, rows
 
 IDLE = 0.012
 
@@ -92,7 +92,15 @@ def _alternative_time(make, window, frames):
     QTest.qWait(100)
     seconds = by_hand(frame, frames)
     widget.close()
+    QTest.qWait(20)
     return seconds
+
+
+def _own_time(window, scene, panels):
+    window.session.edit(target=scene.target)
+    window.session.set(panels=panels)
+    settle(window) if scene.m < 10**5 else QTest.qWait(300)
+    return drag_time(window, frames=20)
 
 
 def drag_against_alternatives():
@@ -101,16 +109,15 @@ def drag_against_alternatives():
     yield "samples", "PAC Lab", "charts folded", *theirs, "ratio", "folded", "target", "met"
     for m, target in ((10_000, 2), (100_000, 10), (1_000_000, 30)):
         with opened(scene := load("rectangle").replace(m=m), all_panels=False) as window:
-            settle(window) if m < 10**6 else QTest.qWait(500)
-            ours = [drag_time(window)]
-            window.session.edit(target=scene.target)
-            window.session.set(panels=frozenset())
-            ours.append(drag_time(window))
-            makers = alternatives.with_pyqtgraph, alternatives.with_matplotlib
-            theirs = [_alternative_time(make, window, 3 if m > 10**5 else 15) for make in makers]
-        ratios = [min(theirs) / each for each in ours]
+            timers = [
+                partial(_own_time, window, scene, p) for p in (window.space.panels, frozenset())
+            ]
+            for make in (alternatives.with_pyqtgraph, alternatives.with_matplotlib):
+                timers.append(partial(_alternative_time, make, window, 1 if m > 10**5 else 10))
+            times = in_turns(timers)
+        ratios = [min(times[2:]) / each for each in times[:2]]
         said = (f"{ratio:.1f}×" for ratio in ratios)
-        yield f"{m:,}", *map(ms, ours + theirs), *said, f"{target}×", mark(ratios[0] >= target)
+        yield f"{m:,}", *map(ms, times), *said, f"{target}×", mark(ratios[0] >= target)
 
 
 def slide_time(window, frames=40):
@@ -152,12 +159,19 @@ def histogram_against_matplotlib():
     yield "density", "m", "PAC Lab", "matplotlib", "ratio", "target", "met"
     for name, m in itertools.product(("Uniform", "Tilted"), (176, 500)):
         scene = load("rectangle")
-        with opened(scene.replace(m=m, density=scene.presets[name]), all_panels=False) as window:
-            settle(window)
-            ours, scene = drag_time(window), window.scene
+        with opened(
+            scene := scene.replace(m=m, density=scene.presets[name]), all_panels=False
+        ) as window:
             runs = scene.mixture.place(np.random.default_rng(0).random((2, 1000 * m)))
-            many = runs.reshape(2, 1000, m), scene.mixture.masses
-            theirs = _alternative_time(partial(alternatives.with_matplotlib, many=many), window, 40)
+            make = partial(
+                alternatives.with_matplotlib, many=(runs.reshape(2, 1000, m), scene.mixture.masses)
+            )
+            ours, theirs = in_turns(
+                [
+                    partial(_own_time, window, scene, window.space.panels),
+                    partial(_alternative_time, make, window, 20),
+                ]
+            )
         yield name, m, ms(ours), ms(theirs), f"{theirs / ours:.1f}×", "2×", mark(theirs >= 2 * ours)
 
 

@@ -51,6 +51,25 @@ def test_quick_ways_through_many_runs_change_no_result(name):
 
 
 @each_pair_too
+def test_a_run_that_finds_its_history_at_once_is_the_same_run(name):
+    for scene in broken(name):
+        apart, together = Run(scene), Run(scene, charted=True)
+        assert together.summary() == apart.summary()
+        assert np.array_equal(together.history, apart.history)
+        ms, errors = together.history
+        assert errors[-2] == Run(scene.replace(m=int(ms[-2]))).error
+
+
+@pytest.mark.parametrize("name", ["rectangle", "threshold", "intervals", "disc"])
+@pytest.mark.parametrize("m", [300, 1500])
+def test_long_runs_are_sifted_and_kept_without_loss(name, m):
+    for scene in broken(name):
+        scene = scene.replace(m=m, learner="")
+        every = trials(scene, 64, Learner("plain", scene.chosen_learner.fit)).hypotheses
+        assert trials(scene, 64).hypotheses == every == trials_here(scene, 64).hypotheses
+
+
+@each_pair_too
 def test_a_hypothesis_that_is_written_down_can_be_a_learners_answer(name):
     for scene in cases(name):
         run = Run(scene)

@@ -10,10 +10,10 @@ from scipy.ndimage import binary_erosion, distance_transform_edt
 from pac_gui.export.options import EM, Options
 from pac_gui.export.write import draw
 from pac_gui.figures import build, layout
-from pac_gui.figures.marks import Dots, Heat, Line, Samples
+from pac_gui.figures.marks import Dots, Figure, Heat, Line, Region, Samples
 from pac_gui.figures.theme import STYLES, Theme
 from pac_gui.live.view import FigureView
-from pac_model import Run, load
+from pac_model import Box, Run, load
 from tests.contract.cases import with_table
 from tests.contract.test_layers import LAYERS
 from tests.pictures import needs_tex, picture, screenshot
@@ -101,3 +101,19 @@ def test_a_renderer_puts_the_marks_in_place(name, layer, renderer, qtbot, tmp_pa
             assert np.abs(np.median(pixels[core], axis=0) - wash).max() < 6
     assert (ink & within).any() or layer == "strips"
     assert not (ink & ~allowed).any()
+
+
+def test_a_slanting_outline_on_screen_has_no_seams_and_keeps_its_dashes(qtbot):
+    turns = np.linspace(0, 2 * np.pi, 2000, endpoint=False)
+    rim = 0.5 + 0.4 * np.array([np.cos(turns), np.sin(turns)])
+    shares = {}
+    for role in ("target", "hypothesis"):
+        figure = Figure(Box((0, 0), (1, 1)), [Region(role, [rim[:, ::20]])], aspect=1)
+        image, frame = on_screen(figure, qtbot, None)
+        x, y = frame.on_page(rim).astype(int)
+        red = (
+            np.asarray(image.convert("RGB"))[y, x, 0].astype(int)
+            - Theme("light").rgb(STYLES[role].stroke)[0]
+        )
+        shares[role] = np.mean(red < (8 if role == "target" else 128))
+    assert shares == pytest.approx({"target": 1, "hypothesis": 2 / 3}, abs=0.03)

@@ -12,10 +12,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from pytest import approx
 
+from pac_gui.figures import build, layout
+from pac_gui.figures.labels import place_labels
 from pac_gui.window import waiting
 from pac_gui.window.dialogs.table import TableDialog
 from pac_gui.workspace import jobs
-from pac_model import InputError, Points, load, trials
+from pac_model import InputError, Points, Run, load, many_runs, trials
 from pac_model.replay import trials_here
 from tests.driving import LEFT, Pointer, press, settle
 from tests.pictures import marks_of
@@ -85,6 +87,32 @@ def test_a_moving_density_shows_fewer_runs_at_once_and_then_all(open_window):
     settle(window)
     assert (window.background.many.runs, window.background.failure.runs) == (1000, 10_000)
     assert marks_of(charts["runs"].figure, "runs within")
+
+
+def test_a_draft_that_ends_past_the_deadline_is_still_shown(monkeypatch):
+    work, fit_all, late = jobs.Jobs(), many_runs.fit_all, []
+    monkeypatch.setattr(jobs.time, "perf_counter", lambda: len(late))
+    monkeypatch.setattr(many_runs, "fit_all", lambda *given: late.append(1) or fit_all(*given))
+    work.follow(load("halfplane").replace(m=2000), jobs.Needs(frozenset({"runs"}), 1000))
+    work.draft()
+    assert 2 < work.results.many.runs < 1000
+
+
+def test_a_curves_name_stays_put_in_a_drag_while_that_place_is_good():
+    def names(c, earlier=()):
+        run = Run(load("threshold").replace(target={"c": c}, density=humps))
+        figure = build.complete("failure", run)
+        placed = place_labels(figure, layout.frame(figure, 480, 260, 12), earlier)
+        return placed, next(
+            each.box
+            for each in placed
+            if each.label.text.endswith("density") and each.label.role == "curve"
+        )
+
+    humps = load("threshold").presets["Two humps"]
+    before, place = names(0.5)
+    assert names(0.502)[1] != place == names(0.502, before)[1]
+    assert names(0.97, before)[1] != place
 
 
 def test_a_bound_goes_on_the_frame_that_it_stops_holding(open_window):

@@ -121,3 +121,11 @@ def test_a_ladder_finds_the_step_that_a_search_does():
     ends = cumulate(rng.random(500) ** 8 * (rng.random(500) < 0.7))
     u = np.concatenate([rng.random(5000), ends[ends < 1], np.nextafter(ends[ends > 0], 0)])
     assert np.array_equal(Ladder(ends).step(u), np.searchsorted(ends, u, side="right") - 1)
+
+
+@pytest.mark.parametrize("rho", [0.3, -0.31, 0.6, 0.8, -0.925, 0.93])
+def test_the_quick_way_to_weigh_a_tilted_bell_agrees_with_owens_formula(rho):
+    bell, rng = Gaussian((0.1, -0.2), (1, 2), rho), np.random.default_rng(0)
+    boxes = np.sort(rng.normal(0, 1, (2, 2, 3000)) * rng.choice([0.3, 3, 15], (2, 2, 3000)), axis=0)
+    density = Mixture((bell,), Box.of((-99, 99), (-99, 99)))
+    assert density.masses(boxes) == approx(bell.mass(boxes), abs=2e-15)

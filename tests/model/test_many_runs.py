@@ -6,7 +6,8 @@ from hypothesis import given
 from pytest import approx
 from scipy import stats
 
-from pac_model import InputError, Points, Run, curve, trials
+from pac_model import Gaussian, InputError, Points, Run, curve, trials
+from pac_model.concepts import midpoint
 from pac_model.failure_curve import refine
 from pac_model.guarantee import chain, probabilities
 from pac_model.many_runs import interval
@@ -63,6 +64,19 @@ def test_an_estimated_curve_counts_the_same_failures_as_trials(scene):
 def test_the_window_refines_to_the_same_curve():
     *_, last = filter(None, refine(REFERENCE["B"]))
     assert np.array_equal(last.failure, curve(REFERENCE["B"]).failure)
+
+
+@pytest.mark.parametrize("smooth", [(), (Gaussian((0.4,), (0.2,)),)])
+def test_a_large_tables_exact_curve_comes_in_steps_after_a_draft(smooth, monkeypatch):
+    rows = Points.of(np.random.default_rng(0).random((1, 30_000)).round(5))
+    scene = threshold(0.55, rows, *smooth)
+    steps = list(refine(scene))
+    *drafts, last = filter(None, steps)
+    assert drafts[-1].runs > 2 and last.exact and steps.count(None) > 4
+    monkeypatch.setattr(midpoint, "PART_EFFORT", 1e9)
+    (whole,) = refine(scene)
+    assert last.failure == approx(whole.failure, abs=1e-12)
+    assert_plausible(trials(scene.replace(m=9), 20_000).failures, 20_000, last.failure[9])
 
 
 @given(seeds)
