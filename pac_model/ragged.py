@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from .arrays import Flags, Floats, Ints
+
+LONG = 300  # entries an owner, past which each is quicker to sort alone
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +70,11 @@ def ramps(counts: Ints) -> tuple[Ints, Ints]:
 
 def order(values: Floats, owner: Ints) -> Ints:
     """What sorts each owner's entries by value."""
+    if len(owner) and len(owner) > LONG * (owner[-1] - owner[0]):
+        cuts = pairwise([*firsts(owner).tolist(), len(owner)])
+        return np.concatenate([values[start:end].argsort() + start for start, end in cuts])
     by_value = values.argsort()
-    if not len(owner) or owner[0] == owner[-1]:
+    if not len(owner):
         return by_value
     # A stable sort of small integers takes one pass.
     narrow = owner.astype(np.uint16) if owner[-1] < 1 << 16 else owner

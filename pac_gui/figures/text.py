@@ -34,8 +34,9 @@ def number(value: float) -> str:
 def coordinate(value: float, span: float, digits: int = 6) -> str:
     """A place on an axis this long, with more figures the further the axis lies from 0."""
     extra = math.floor(math.log10(abs(value) / span)) + 1 if abs(value) > 2 * span else 0
-    if not 1e-4 <= abs(value) < 1e15:
-        return f"{value:.{min(digits + extra, 17)}g}"
+    plain = f"{value:.{min(digits + extra, 17)}g}"
+    if not 1e-4 <= abs(value) < 1e15 or ("e" not in plain and digits + extra < 16):
+        return plain
     return np.format_float_positional(value, digits + extra, fractional=False, trim="-")
 
 

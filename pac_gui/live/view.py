@@ -56,6 +56,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self.em, self._axes_key = em, object()
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
         self.box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)
+        self.box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)  # so Qt never calls it
         self._axes, self._veil = (_Axis("bottom"), _Axis("left")), QGraphicsRectItem()
         for item in (self.box, *self._axes, self._veil):
             self.addItem(item)

@@ -4,6 +4,7 @@ Input is held back meanwhile, so the caller can treat the wait as a plain call.
 """
 
 import gc
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -19,6 +20,7 @@ from .worker import Worker
 
 T = TypeVar("T")
 QUIET_SECONDS, BEAT_SECONDS = 0.7, 0.02
+TURN_SECONDS = 0.0005  # for a thread, since painting must wait its turn at every call to Python
 LARGE_FILE = 200_000  # bytes that can be read between two frames, or nearly
 
 
@@ -75,6 +77,7 @@ def in_thread(words: str, work: Callable[[], T], *, cancellable: bool = True) ->
         return not thread.is_alive()
 
     gc.disable()
+    sys.setswitchinterval(TURN_SECONDS)
     _threads.append(thread := Thread(target=run, daemon=True))
     thread.start()
     try:

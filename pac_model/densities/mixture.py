@@ -138,8 +138,8 @@ class Mixture:
         for part, scale in zip(self.parts, self.scales, strict=True):
             if wanted(part) and (atoms := part.atoms()):
                 kept = self.domain.contains(atoms[0]) & (atoms[1] > 0)
-                places.append(atoms[0][:, kept])
-                masses.append(atoms[1][kept] * scale)
+                places.append(atoms[0].compress(kept, axis=1))
+                masses.append(atoms[1].compress(kept) * scale)
         return merged(np.hstack(places), np.concatenate(masses))
 
     @cached_property

@@ -98,7 +98,7 @@ class Points(Part):
 
     def placer(self, domain: Box) -> Placer:
         inside = domain.contains(self.at) & (self._cloud.units > 0)
-        at, ends = self.at[:, inside], np.cumsum(self._cloud.units[inside])
+        at, ends = self.at.compress(inside, axis=1), self._cloud.units.compress(inside).cumsum()
         ladder = Ladder(np.append(0, ends / ends[-1]))
         return lambda u: at.take(ladder.step(u[0]), axis=1)
 
@@ -109,9 +109,8 @@ class Points(Part):
         return np.asarray(self.at[0], dtype=float)
 
     def keys(self) -> dict[str, Any]:
-        weights = {} if self.shares is None else {"weights": self.weights.tolist()}
-        pieces = np.array_split(self.at[0] if self.dims == 1 else self.at.T, 50)
-        return {"at": [point for piece in pieces for point in piece.tolist()], **weights}
+        weights = {} if self.shares is None else {"weights": self.weights}
+        return {"at": self.at[0] if self.dims == 1 else self.at.T, **weights}
 
 
 class _Cloud:

@@ -9,6 +9,8 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..concepts import CLASSES, concept_class
 from ..densities import Cells, Gaussian, Part, Points, Uniform
 from ..limits import MAX_PARTS, MAX_PLACED, InputError, check_count, choose
@@ -186,10 +188,11 @@ def dumps(scene: Scene) -> str:
         target=target | _given(hole=scene.hole and scene.hole.named()),
         noise=_given(positive=scene.noise_positive, negative=scene.noise_negative),
     )
-    sections = [lines(top), *(f"[{name}]\n{lines(keys)}" for name, keys in tables.items())]
+    sections = [lines(top), *(f"\n[{name}]\n{lines(keys)}" for name, keys in tables.items())]
     for name in ("density", "test_density"):
-        sections += [f"[[{name}]]\n{_part_lines(part)}" for part in getattr(scene, name)]
-    return "\n".join(sections)
+        for part in getattr(scene, name):
+            sections += [f"\n[[{name}]]\n", _part_lines(part)]
+    return "".join(sections)
 
 
 def to_keys(scene: Scene) -> dict[str, Any]:
@@ -209,22 +212,25 @@ def _part_lines(part: Part) -> str:
 
 def lines(table: dict[str, Any]) -> str:
     """Keys and values as TOML, one a line."""
-    return "".join(_line(item) + "\n" for item in table.items())
+    return "".join([piece for pair in table.items() for piece in (*_line(*pair), "\n")])
 
 
-def _line(item: tuple[str, Any]) -> str:
-    # JSON's numbers, texts and lists are TOML too; TOML writers put each number on its own line.
-    key, value = item
+def _line(key: str, value: Any) -> list[str]:
+    """In pieces, so that a window can paint while a large table is written."""
     if isinstance(value, dict):
-        return f"{key} = {{ {', '.join(map(_line, value.items()))} }}"
-    if isinstance(value, list):  # in pieces, so that a window can paint meanwhile
-        pieces = (value[start : start + 5000] for start in range(0, len(value), 5000))
-        text = f"[{', '.join(json.dumps(each, ensure_ascii=False)[1:-1] for each in pieces)}]"
-    else:
-        text = json.dumps(value, ensure_ascii=False)
-    text = text.replace("\u00a0", r"\u00a0").replace("\x7f", r"\u007f")
-    if isinstance(value, list):
-        text = text.replace(".0,", ",").replace(".0]", "]")
-        if len(text) > 80 and isinstance(value[0], list):
-            text = "[\n  " + text[1:-1].replace("], [", "],\n  [") + "\n]"
-    return f"{key} = {text}"
+        return [f"{key} = {{ {', '.join(''.join(_line(*pair)) for pair in value.items())} }}"]
+    if not isinstance(value, list | np.ndarray):
+        return [f"{key} = {_json(value)}"]
+    texts = [
+        ", " * bool(at) + _json(value[at : at + 5000]).replace(".0,", ",").replace(".0]", "]")[1:-1]
+        for at in range(0, len(value), 5000)
+    ]
+    if sum(map(len, texts)) > 78 and np.ndim(value[0]):
+        return [f"{key} = [\n  ", *(text.replace(", [", ",\n  [") for text in texts), "\n]"]
+    return [f"{key} = [", *texts, "]"]
+
+
+def _json(value: Any) -> str:
+    # JSON's numbers, texts and lists are TOML too; TOML writers put each number on its own line.
+    text = json.dumps(value, ensure_ascii=False, default=np.ndarray.tolist)
+    return text.replace("\u00a0", r"\u00a0").replace("\x7f", r"\u007f")

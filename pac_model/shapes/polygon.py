@@ -15,6 +15,7 @@ from .regions import Regions
 from .shape import Handle, Room, tidy
 
 MOST_VERTICES = 100
+FEW_VERTICES = 10  # with more, few points are tested against every edge
 AT_ONCE = 1 << 15  # edges times points, so that a test stays in the processor's cache
 
 
@@ -88,12 +89,28 @@ class Polygon(Convex):
         return Box((min(xs) - dx, min(ys) - dy), (max(xs) + dx, max(ys) + dy))
 
     def contains(self, points: Floats) -> Flags:
-        slack, corners, inside = self.slack, self.corners, self._bounds.contains(points)
-        at, step = np.flatnonzero(inside), AT_ONCE // self.pieces + 1
+        inside = self._bounds.contains(points)
+        at, step = inside.nonzero()[0], AT_ONCE // self.pieces + 1
+        if self.pieces > FEW_VERTICES and len(at) > step:
+            room = self._room(points.take(at, axis=1))
+            inside[at], at = room > 0, at.compress(np.abs(room) <= 1)
         left = points.take(at, axis=1)
         for some in (slice(start, start + step) for start in range(0, len(at), step)):
-            inside[at[some]] = _left_of(corners, self._steps, left[:, some], slack).all(0)
+            inside[at[some]] = _left_of(self.corners, self._steps, left[:, some], self.slack).all(0)
         return inside
+
+    def _room(self, points: Floats) -> Floats:
+        """How far inside its floor and roof each point is. Between −1 and 1, that is in doubt."""
+        (xs, ys), (dx, dy), (x, y) = self.corners, self._steps, points
+        heights = []
+        for way in (1, -1):  # the edges that run rightward are its floor
+            edges = (way * dx > 0).nonzero()[0]
+            ends = np.append(edges, (edges + 1) % len(xs))
+            ends = ends.take(xs.take(ends).argsort())
+            heights.append(way * (y - np.interp(x, xs.take(ends), ys.take(ends))))
+        steepest = np.abs(dy[dx != 0] / dx[dx != 0]).max()
+        doubt = 1000 * (self.slack[1] + steepest * self.slack[0])
+        return np.asarray(np.minimum(*heights) / doubt * ((xs.min() < x) & (x < xs.max())))
 
     def regions(self, domain: Box) -> Regions:
         owner = np.zeros(len(self.vertices), dtype=np.int64)

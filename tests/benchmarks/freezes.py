@@ -42,6 +42,7 @@ def _table(window, folder, rows):
         dialog.read()
     with heartbeat("import them", rows):
         dialog.accept()
+        QTest.qWait(100)
         window.look(m=100)
         settle(window)
     window.trigger("erase")

@@ -11,6 +11,7 @@ from scipy import integrate
 from scipy.special import ndtr
 
 from pac_model import Box, Cells, Gaussian, Points, Run, Scene, Uniform
+from pac_model.shapes.polygon import Polygon
 from tests.scenes import REFERENCE, SQUARE, seeds
 
 TRIANGLE = {"vertices": [[0.1, 0.2], [0.9, 0.3], [0.4, 0.85]]}
@@ -187,3 +188,17 @@ def test_a_shape_holds_the_point_masses_on_its_boundary(target, on, off):
     run = Run(Scene(CONCEPTS[next(iter(target))], SQUARE, target, density=(atoms,), m=60))
     assert run.labels.tolist() == [point != list(off) for point in run.points.T.tolist()]
     assert run.predict(run.points[:, run.labels]).all()
+
+
+@pytest.mark.parametrize("stretch", [(1, 1), (250_000, 0.001)])
+def test_a_polygon_holds_the_same_points_whether_asked_of_few_or_of_many(stretch):
+    rng, size = np.random.default_rng(0), np.c_[list(stretch)]
+    turns = rng.uniform(0, 2 * np.pi, 40)
+    rim = (0.5 + 0.4 * np.array([np.cos(turns), np.sin(turns)])).clip(0.13, 1) * size
+    shape = Polygon.around(rim, Box((0, 0), stretch))
+    shares = np.linspace(0, 1, 9)[:, None, None]
+    edges = np.hstack(shares * shape.corners + (1 - shares) * np.roll(shape.corners, 1, axis=1))
+    near = [edges + size * rng.normal(0, scale, edges.shape) for scale in (0, 1e-15, 1e-12, 1e-9)]
+    points = np.hstack([*near, rng.random((2, 4000)) * size])
+    few = [shape.contains(some) for some in np.array_split(points, 50, axis=1)]
+    assert np.array_equal(shape.contains(points), np.concatenate(few))
