@@ -163,7 +163,7 @@ class _Plan:
         scene, promise, ms = self.scene, guarantee(self.scene, self.learner), self.ms[[0, -1]]
         yield Curve(scene, promise, ms, np.ones(2), 0, self.links, pending=True)
         ms = np.unique(np.rint(ms[1] * np.linspace(0, 1, 9) ** 2)).astype(np.int64)
-        if (runs := draft_runs(scene, int(ms[-1]), len(ms))) > 2:
+        if (runs := draft_runs(scene, int(ms.sum()), len(ms))) > 2:
             failures = yield from self._count_fits(range(runs), ms, BLOCK)
             yield Curve(scene, promise, ms, failures / runs, runs, self.links)
 

@@ -69,6 +69,7 @@ def _outline(text: str, size: float) -> tuple[QPainterPath, float]:
     return path, x
 
 
+@lru_cache(maxsize=4)
 def fractions_picture(maths: str, size: float, colour: str, ratio: float) -> QPixmap:
     """A line of a label's mathematics with fractions, which spares start-up the typesetter."""
     whole, x = QPainterPath(), 1.0

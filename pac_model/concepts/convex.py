@@ -10,7 +10,8 @@ from ..arrays import Floats, Point
 from ..limits import InputError, check_count
 from ..ragged import Samples
 from ..shapes import Box, Shape, tidy
-from ..shapes.polygon import MOST_VERTICES, Polygon, Polygons, hulls
+from ..shapes.hulls import hulls
+from ..shapes.polygon import MOST_VERTICES, Polygon, Polygons
 from ..toml_table import TomlTable
 from .concept import ConceptClass, flat_corners, random_box
 from .learner import together

@@ -17,7 +17,7 @@ from . import sample, streams
 
 MOST_SAMPLES, FEWEST_RUNS = 1 << 19, 16
 COLUMNS = 64  # of tiles, and as many rows
-NEAR = 4  # samples of a run that are looked at on each side; it has none with chance e^−NEAR
+NEAR = 5  # samples of a run that are looked at on each side; it has none with chance e^−NEAR
 
 
 class Tiles(NamedTuple):

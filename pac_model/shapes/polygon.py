@@ -8,49 +8,16 @@ from functools import cached_property
 import numpy as np
 
 from .. import ragged
-from ..arrays import Flags, Floats, Ints, Point, frozen
+from ..arrays import Flags, Floats, Point, frozen
 from .box import Box
 from .convex import Convex, Many, ring, slack_in
+from .hulls import hulls
 from .regions import Regions
 from .shape import Handle, Room, tidy
 
 MOST_VERTICES = 100
 FEW_VERTICES = 10  # with more, few points are tested against every edge
 AT_ONCE = 1 << 15  # edges times points, so that a test stays in the processor's cache
-
-
-def hulls(points: Floats, owner: Ints, count: int) -> Regions:
-    """Each starts at its leftmost corner, and has none that lies between two others."""
-    x, y = points.take(ragged.order(points[0], owner), axis=1)
-    same = (x[1:] == x[:-1]) & (owner[1:] == owner[:-1])
-    if same.any():
-        x, y = points.take(np.lexsort((points[1], points[0], owner)), axis=1)
-        distinct = np.append(True, ~same | (y[1:] != y[:-1]))
-        x, y, owner = x[distinct], y[distinct], owner[distinct]
-    starts = ragged.firsts(owner)
-    sizes = np.diff(starts, append=len(x))
-    lasts, ends = starts + sizes - 1, np.zeros(len(x), dtype=bool)
-    ends[starts] = ends[lasts] = True
-    x0, y0 = x.take(starts), y.take(starts)
-    side = (x.take(lasts) - x0).repeat(sizes) * (y - y0.repeat(sizes))
-    side -= (y.take(lasts) - y0).repeat(sizes) * (x - x0.repeat(sizes))
-    lower = _chain(x, y, np.flatnonzero(ends | (side < 0)), ends)
-    upper = _chain(x, y, np.flatnonzero(ends | (side > 0))[::-1], ends)
-    both = np.append(lower, upper[~ends.take(upper)])
-    both = both.take(owner.take(both).argsort(kind="stable"))
-    return Regions(np.array([x.take(both), y.take(both)]), owner.take(both), count)
-
-
-def _chain(x: Floats, y: Floats, path: Ints, ends: Flags) -> Ints:
-    """Drops every point at which the path does not turn left, until there is none."""
-    while len(path) > 2:
-        xs, ys, kept = x.take(path), y.take(path), ends.take(path)
-        dx, dy = xs[1:] - xs[:-1], ys[1:] - ys[:-1]
-        kept[1:-1] |= dx[:-1] * dy[1:] > dy[:-1] * dx[1:]
-        if np.count_nonzero(kept) == len(kept):
-            break
-        path = path.compress(kept)
-    return path
 
 
 def _left_of(starts: Floats, steps: Floats, points: Floats, slack: Floats) -> Flags:

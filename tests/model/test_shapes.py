@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+import shapely
 from hypothesis import given, settings
 from pytest import approx
 from scipy import integrate
@@ -202,3 +203,21 @@ def test_a_polygon_holds_the_same_points_whether_asked_of_few_or_of_many(stretch
     points = np.hstack([*near, rng.random((2, 4000)) * size])
     few = [shape.contains(some) for some in np.array_split(points, 50, axis=1)]
     assert np.array_equal(shape.contains(points), np.concatenate(few))
+
+
+@pytest.mark.parametrize("kind", ["square", "grid", "corner", "line", "point"])
+def test_the_hull_of_a_great_many_points_is_shapelys(kind):
+    x, y = np.random.default_rng(0).random((2, 30_000))
+    grid = np.round([x * 8, y * 8]) / 8
+    points = {
+        "square": [x, y],
+        "grid": grid,
+        "corner": [x, x * y],
+        "line": [0 * x, y],
+        "point": [0 * x] * 2,
+    }[kind]
+    if kind == "corner":
+        points = np.c_[points, [0, 0], [1, 1]]
+    theirs = shapely.get_coordinates(shapely.convex_hull(shapely.multipoints(np.transpose(points))))
+    ours = Polygon.around(np.array(points), SQUARE).vertices
+    assert sorted(ours) == sorted(set(map(tuple, theirs.tolist())))
