@@ -112,14 +112,14 @@ def _unbounded_size(scene: Scene) -> int | None:
     return proof.sample_size(scene.epsilon, scene.delta) if proof and charted else None
 
 
-def horizon(scene: Scene) -> int:
-    """The sample size that charts reach: a little past the bound."""
+def horizon(scene: Scene, m: int | None = None) -> int:
+    """The sample size that charts reach: a little past the bound, or with none, to this m."""
     promise = guarantee(scene)
     size = (
         promise.sample_size if promise.by_strips else _unbounded_size(scene) or charted_bound(scene)
     )
     if not size:
-        return max(scene.m, UNBOUNDED_REACH)
+        return max(scene.m if m is None else m, UNBOUNDED_REACH)
     return min(math.ceil(1.13 * size), max(size, scene.most_m))
 
 

@@ -39,7 +39,7 @@ def round_up(value: float) -> float:
 
 def reach(scene: Scene, size: int | None) -> int:
     """The end of an axis of m: past this bound, and doubled until it holds the scene's m."""
-    end = max(int(round_up(1.1 * size)), 10) if size else horizon(scene.replace(m=0))
+    end = max(int(round_up(1.1 * size)), 10) if size else horizon(scene, 0)
     while end < scene.m:
         end *= 2
     return min(end, scene.most_m)

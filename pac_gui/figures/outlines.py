@@ -13,6 +13,7 @@ from .density import contours
 from .marks import Spot
 
 NAMING_PLACES = 24
+_SHARES = (np.arange(NAMING_PLACES) + 0.5) / NAMING_PLACES
 
 
 def rings(shape: Shape | None, box: Box) -> list[Floats]:
@@ -54,18 +55,24 @@ def spots_on(some: list[Floats], view: Box, towards: float, way: int) -> list[Sp
         return []
     ring = max(some, key=lambda each: each.shape[1])
     lo, size = view.array[0], np.array(view.size)[:, None]
-    closed = (np.hstack([ring, ring[:, :1]]) - lo) / size
-    steps = np.diff(closed)
-    along = np.append(0, np.hypot(*steps).cumsum())
-    at = (np.arange(NAMING_PLACES) + 0.5) / NAMING_PLACES * along[-1]
-    x, y = (np.interp(at, along, values) for values in closed)
-    dx, dy = steps.take(np.searchsorted(along, at, "right") - 1, axis=1, mode="clip")
+    closed = (np.concatenate([ring, ring[:, :1]], axis=1) - lo) / size
+    steps, along = closed[:, 1:] - closed[:, :-1], np.zeros(closed.shape[1])
+    np.hypot(*steps).cumsum(out=along[1:])
+    at = _SHARES * along[-1]
+    shares = np.array([np.interp(at, along, values) for values in closed])
+    dx, dy = steps.take(along.searchsorted(at, "right") - 1, axis=1, mode="clip")
     outward = np.arctan2(-dx, dy) if along[-1] else np.arange(NAMING_PLACES) * 1.0
-    seen = np.flatnonzero((np.minimum(x, y) > 0.01) & (np.maximum(x, y) < 0.99))
+    seen = np.logical_and(*((shares > 0.01) & (shares < 0.99))).nonzero()[0]
     # Of two places that face alike, the one further that way is better.
-    merit = np.cos(outward - towards) + 0.1 * (x * math.cos(towards) + y * math.sin(towards))
+    merit = np.cos(outward - towards) + 0.1 * (
+        shares[0] * math.cos(towards) + shares[1] * math.sin(towards)
+    )
     seen = seen[(-merit[seen]).argsort()]
-    places = (np.array([x, y]) * size + lo)[:, seen].T.tolist()
-    faces = np.sign(np.round([np.cos(outward[seen]), np.sin(outward[seen])], 2)).T.tolist()
+    places = (shares * size + lo).take(seen, axis=1).T.tolist()
+    faces = (
+        np.sign(np.rint(100 * np.array([np.cos(outward), np.sin(outward)])))
+        .take(seen, axis=1)
+        .T.tolist()
+    )
     pairs = list(zip(places, faces, strict=True))
     return [(*place, own * fx, own * fy) for own in (way, -way) for place, (fx, fy) in pairs]

@@ -35,6 +35,8 @@ PROOF = StripProof(1, 1, False, all_miss)
 def _atoms_inward(density: Mixture, disc: Disc) -> tuple[Floats, Floats]:
     """The depths of the point masses in a disc, rising, and the mass up to each."""
     at, masses = density.atoms
+    if not len(masses):
+        return masses, np.zeros(1)
     held = disc.contains(at)
     depths = -distances(at.compress(held, axis=1), disc.centre)
     order = depths.argsort()
