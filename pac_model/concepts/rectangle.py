@@ -26,7 +26,9 @@ PROOF = StripProof(4, 4, True, lambda epsilon, m: sum(binomial_head(epsilon, m, 
 
 def _tightest(points: Floats, labels: Flags, domain: Box) -> Box | None:
     positives = points.compress(labels, axis=1)
-    return Box.of(*((each.min(), each.max()) for each in positives)) if positives.size else None
+    if not positives.size:
+        return None
+    return Box(*(tuple(end.reduce(positives, 1).tolist()) for end in (np.minimum, np.maximum)))
 
 
 def _from_extremes(extremes: Floats, domain: Box) -> Floats:
@@ -48,7 +50,7 @@ def _loosest(points: Floats, labels: Flags, domain: Box) -> Box | None:
 
 def _midpoint(points: Floats, labels: Flags, domain: Box) -> Box | None:
     fits = _both_fits(points, labels, domain)
-    return Box.of(*((fits[0].array + fits[1].array)[:, :, 0].T / 2)) if fits else None
+    return Box.first((fits[0].array + fits[1].array) / 2) if fits else None
 
 
 def _fewest(points: Floats, labels: Flags, domain: Box) -> Box | None:

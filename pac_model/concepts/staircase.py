@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -26,17 +28,17 @@ class Staircase:
         """None if a negative lies in `inner`, so that no rectangle is consistent."""
         x, y = negatives
         (x0, x1), (y0, y1) = inner.ranges
-        column = y.compress((x >= x0) & (x <= x1))
-        if ((column >= y0) & (column <= y1)).any():
+        before, after, below, above = x < x0, x > x1, y < y0, y > y1
+        beside, off_row = before | after, below | above
+        if np.count_nonzero(beside | off_row) < len(x):
             return None
-        row = x.compress((y >= y0) & (y <= y1))
-        left, right = _room(row, x0, x1, *domain.ranges[0])
-        bottom, top = _room(column, y0, y1, *domain.ranges[1])
-        x, y = negatives.compress(Box((left, bottom), (right, top)).contains(negatives), axis=1)
-        return Staircase(
-            _steps(-x[x < x0], y[x < x0], -left, y0, bottom, top) * [[-1], [1], [1]],
-            _steps(x[x > x1], y[x > x1], right, y0, bottom, top),
-        )
+        left, right = _room(x.compress(~off_row), x0, x1, *domain.ranges[0])
+        bottom, top = _room(y.compress(~beside), y0, y1, *domain.ranges[1])
+        near = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
+        lefts, rights = (negatives.compress(near & side, axis=1) for side in (before, after))
+        leftward = _steps(-lefts[0], lefts[1], -left, y0, bottom, top)
+        leftward[0] *= -1
+        return Staircase(leftward, _steps(rights[0], rights[1], right, y0, bottom, top))
 
     def largest(self) -> Box:
         """Ties go to the greatest left edge, then the least right."""
@@ -44,10 +46,9 @@ class Staircase:
         ends = np.array([[len(left) - 1], [right.shape[1] - 1]])
 
         def areas(wide: Ints, tall: Ints) -> Floats:
-            (i, j), width = tall, right[0, wide[1]] - left[wide[0]]
-            return np.asarray(
-                width * (np.minimum(tops[i], right[2, j]) - np.maximum(bottoms[i], right[1, j]))
-            )
+            (i, j), width = tall, right[0][wide[1]] - left[wide[0]]
+            height = np.minimum(tops[i], right[2][j]) - np.maximum(bottoms[i], right[1][j])
+            return np.asarray(width * height)
 
         # Pairs of edges are tried in ever smaller blocks. No pair in a block is wider than its
         # last or taller than its first, which rules most blocks out.
@@ -55,10 +56,8 @@ class Staircase:
         while True:
             parts = min(size, 32 if firsts.shape[1] == 1 else 4)
             size = -(-size // parts)
-            firsts = (
-                firsts[..., None] + size * np.indices((parts, parts)).reshape(2, 1, -1)
-            ).reshape(2, -1)
-            firsts = firsts.compress((firsts <= ends).all(axis=0), axis=1)
+            firsts = (firsts[..., None] + size * _pairs(parts)).reshape(2, -1)
+            firsts = firsts.compress(np.logical_and(*(firsts <= ends)), axis=1)
             found = areas(firsts, firsts)
             enough = max(enough, found.max() * (1 - TIE))
             if size == 1:
@@ -70,7 +69,7 @@ class Staircase:
         bottom, top = max(self.left[1, i], self.right[1, j]), min(self.left[2, i], self.right[2, j])
         # A float's worth of area is a tie, but no edge stops short of a negative that it clears.
         edges = (
-            side[0, (side[1] <= bottom) & (side[2] >= top)][-1] for side in (self.left, self.right)
+            side[0][(side[1] <= bottom) & (side[2] >= top)][-1] for side in (self.left, self.right)
         )
         return Box.of(edges, (bottom, top))
 
@@ -81,23 +80,35 @@ class Staircase:
         return np.stack([np.append(x, x[::-1]), np.append(levels[0], levels[1, ::-1])])
 
 
+@cache
+def _pairs(count: int) -> Ints:
+    return np.indices((count, count)).reshape(2, 1, -1)
+
+
 def _room(blockers: Floats, lo: float, hi: float, start: float, end: float) -> tuple[float, float]:
     """How far [lo, hi] can grow: one float short of a blocker, and no further than the domain."""
-    below = np.nextafter(blockers.compress(blockers < lo).max(initial=-np.inf), np.inf)
-    above = np.nextafter(blockers.compress(blockers > hi).min(initial=np.inf), -np.inf)
-    return max(float(below), start), min(float(above), end)
+    below = np.maximum.reduce(blockers.compress(blockers < lo), initial=-np.inf)
+    above = np.minimum.reduce(blockers.compress(blockers > hi), initial=np.inf)
+    return max(math.nextafter(below, math.inf), start), min(math.nextafter(above, -math.inf), end)
 
 
 def _steps(
     outward: Floats, y: Floats, limit: float, level: float, bottom: float, top: float
 ) -> Floats:
     """Each edge worth stopping at on the way out, with the room left by the negatives passed."""
-    order = np.argsort(outward)
+    if not len(y):
+        return np.array([[limit], [bottom], [top]])
+    order, steps = outward.argsort(), np.empty((3, len(y) + 1))
     outward, y = outward[order], y[order]
-    bottoms = np.append(bottom, np.where(y < level, np.nextafter(y, np.inf), bottom))
-    tops = np.append(top, np.where(y > level, np.nextafter(y, -np.inf), top))
-    edges = np.append(np.nextafter(outward, -np.inf), limit)
-    steps = np.stack([edges, np.maximum.accumulate(bottoms), np.minimum.accumulate(tops)])
+    steps[0, :-1], steps[0, -1] = np.nextafter(outward, -np.inf), limit
+    steps[1], steps[2] = bottom, top
+    np.nextafter(y, np.inf, out=steps[1, 1:], where=y < level)
+    np.nextafter(y, -np.inf, out=steps[2, 1:], where=y > level)
+    steps[1], steps[2] = np.maximum.accumulate(steps[1]), np.minimum.accumulate(steps[2])
     # Of negatives at one x, only the first has an edge before it.
-    steps = steps.compress(np.append(True, np.diff(np.append(outward, np.inf)) > 0), axis=1)
-    return steps.compress(np.append((np.diff(steps[1:]) != 0).any(axis=0), True), axis=1)
+    wanted = np.ones(len(y) + 1, dtype=bool)
+    wanted[1:-1] = outward[1:] > outward[:-1]
+    steps = steps.compress(wanted, axis=1)
+    wanted = np.ones(steps.shape[1], dtype=bool)
+    wanted[:-1] = np.logical_or(*(steps[1:, 1:] != steps[1:, :-1]))
+    return steps.compress(wanted, axis=1)

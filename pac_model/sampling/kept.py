@@ -54,7 +54,9 @@ class KeptRuns:
         room = sum(length for _, length in streams.chunks(0, MOST_SAMPLES // runs))
         self._points, self._coins = np.empty((dims, room, runs)), np.empty((room, runs))
         self._drawn = [0, 0]  # points, and coins
-        self._tiles: tuple[int, Tiles] | None = None
+        #: By the samples of each run that they hold. Tiling outlasts a job that is dropped.
+        self._tiles: dict[int, Tiles] = {}
+        self._tiling: dict[int, Steps[None]] = {}
         self._sorted: tuple[int, Floats] | None = None
 
     def _size(self, m: int) -> int:
@@ -63,7 +65,7 @@ class KeptRuns:
 
     def _lacks_tiles(self, scene: Scene) -> bool:
         wanted = scene.chosen_learner.from_extremes and scene.m > 4 * NEAR
-        return bool(wanted) and not (self._tiles and self._tiles[0] == self._size(scene.m))
+        return bool(wanted) and self._size(scene.m) not in self._tiles
 
     def has(self, scene: Scene) -> bool:
         drawn = min(self._drawn[: 1 + scene.noisy]) >= self._size(scene.m)
@@ -82,8 +84,15 @@ class KeptRuns:
                     self._points[:, some] = at.reshape(dims, length, -1)
                 self._drawn[which] = start + length
                 yield
-        if self._lacks_tiles(scene):
-            self._tiles = size, (yield from tiled(self._points[:, :size].reshape(dims, -1)))
+        while self._lacks_tiles(scene):  # `yield from` would close the tiling along with this job
+            tiling = self._tiling.pop(size, None) or self._tile(size)
+            next(tiling, None)
+            self._tiling[size] = tiling
+            yield
+
+    def _tile(self, size: int) -> Steps[None]:
+        points = self._points[:, :size]
+        self._tiles[size] = yield from tiled(points.reshape(len(points), -1))
 
     def _labels(self, scene: Scene, points: Floats, at: Any) -> Flags:
         labels = scene.truth.contains(points)
@@ -94,7 +103,6 @@ class KeptRuns:
         sides, m = scene.hypothesis_class.sides, scene.m
         found, doubtful = np.full((len(sides), self.runs), np.inf), np.arange(self.runs)
         if m > 4 * NEAR:
-            assert self._tiles
             rows = zip(sample.rooms(scene), found, strict=True)
             reached = np.array([[self._read_near(scene, *pair, own)] for pair, own in rows])
             doubtful = np.logical_or.reduce(found > reached).nonzero()[0]
@@ -107,8 +115,8 @@ class KeptRuns:
 
     def _read_near(self, scene: Scene, side: Side, room: Shape | None, found: Floats) -> float:
         """Lower `found` by the tiles nearest the side, and say to what depth they hold all."""
-        assert self._tiles
-        tiles, reached, count = self._tiles[1], -np.inf, NEAR * COLUMNS**2 // scene.m + 1
+        tiles, reached = self._tiles[self._size(scene.m)], -np.inf
+        count = NEAR * COLUMNS**2 // scene.m + 1
         floors = side.floors(tiles.lo, tiles.hi, room)
         ranked = np.sort(floors)
         while np.count_nonzero(found > reached) > self.runs // 32:

@@ -12,6 +12,7 @@ from pac_model.failure_curve import refine
 from pac_model.guarantee import chain, probabilities
 from pac_model.many_runs import interval
 from pac_model.replay import Replay
+from pac_model.sampling.kept import kept_runs
 from pac_model.work import finish
 from tests.benchmarks.batch import peak_megabytes
 from tests.scenes import (
@@ -149,3 +150,11 @@ def test_a_students_learner_gets_the_same_samples():
 def test_a_curve_past_the_limit_on_m_is_refused():
     with pytest.raises(InputError, match="1,000,000"):
         curve(rectangle(epsilon=1e-6))
+
+
+def test_kept_runs_get_ready_even_if_each_job_is_dropped_after_a_step():
+    scene = rectangle(m=300, seed=987)
+    kept = kept_runs(scene, 100)
+    for _ in range(30):
+        next(kept.draw(scene), None)
+    assert kept.has(scene)
