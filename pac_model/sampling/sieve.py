@@ -5,7 +5,7 @@ Almost no sample can, so almost none has to be placed and labelled.
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain, islice, pairwise
+from itertools import chain, groupby, islice, pairwise
 
 import numpy as np
 
@@ -44,10 +44,7 @@ class Sieve:
         ticks, dims = np.arange(cells + 1) / cells, domain.dims
         grid = np.array(np.meshgrid(*[np.clip(ticks, 2**-53, 1 - 2**-53)] * dims, indexing="ij"))
         corners = density.place(grid.reshape(dims, -1)).reshape(grid.shape)
-        lo, hi = (
-            np.minimum(corners[:, 1:], corners[:, :-1]),
-            np.maximum(corners[:, 1:], corners[:, :-1]),
-        )
+        lo, hi = (end(corners[:, 1:], corners[:, :-1]) for end in (np.minimum, np.maximum))
         if dims == 2:
             lo, hi = np.minimum(lo[..., 1:], lo[..., :-1]), np.maximum(hi[..., 1:], hi[..., :-1])
         start, end = domain.array
@@ -110,13 +107,15 @@ class Sieve:
             looked, left, count = live, words[0].take(rows, axis=0), 3 * count
 
     def _take_in(self, found: Floats, rows: Ints, *words: streams.Words) -> None:
-        (points, labels), last = sample.from_words(self.scene, words[0], lambda: words[1]), None
-        for (side, room), own in zip(self.rooms, found, strict=True):
-            if last != (side.label, room):
-                last, wanted = (side.label, room), labels == side.label
-                at = (room.contains(points) if room and self.own_rooms else wanted).nonzero()[0]
-                own_rows, own_points = rows.take(at), points.take(at, axis=1)
-            np.minimum.at(own, own_rows, side.depths(own_points))
+        """From these samples' words, and under noise those of their flips."""
+        points, labels = sample.from_words(self.scene, words[0], lambda: words[1])
+        pairs = zip(self.rooms, found, strict=True)
+        for (label, room), alike in groupby(pairs, lambda pair: (pair[0][0].label, pair[0][1])):
+            counted = room.contains(points) if room and self.own_rooms else labels == label
+            at = counted.nonzero()[0]
+            own_rows, own_points = rows.take(at), points.take(at, axis=1)
+            for (side, _), own in alike:
+                np.minimum.at(own, own_rows, side.depths(own_points))
 
 
 def round_ends(scene: Scene) -> Rooms:

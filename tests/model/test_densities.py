@@ -129,3 +129,11 @@ def test_the_quick_way_to_weigh_a_tilted_bell_agrees_with_owens_formula(rho):
     boxes = np.sort(rng.normal(0, 1, (2, 2, 3000)) * rng.choice([0.3, 3, 15], (2, 2, 3000)), axis=0)
     density = Mixture((bell,), Box.of((-99, 99), (-99, 99)))
     assert density.masses(boxes) == approx(bell.mass(boxes), abs=2e-15)
+
+
+@pytest.mark.parametrize(("dims", "bits"), [(1, 9), (1, 11), (2, 6), (2, 7), (2, 8)])
+def test_a_words_cell_is_the_one_that_its_numbers_lie_in(dims, bits):
+    words = streams.Stream(0, streams.POINTS).words(0, 100, 0, 16)
+    places = (streams.uniform(words, dims) * 2**bits).astype(int)
+    wanted = np.ravel_multi_index(tuple(places), [2**bits] * dims)
+    assert np.array_equal(streams.cells(words, dims, bits), wanted)
