@@ -51,7 +51,7 @@ def _strokes(marks: Sequence[Line | Region], frame: Frame) -> list[Floats]:
     cuts = [0, *accumulate(sum(path.shape[1] for path in own) for own in each)]
     # A long slanting stroke is cut up, or its box would hold much that it does not cross.
     step = end - start
-    slants = np.minimum(*np.abs(step)) / (0.03 * frame.em)
+    slants = np.minimum(*np.abs(step)) / (0.04 * frame.em)
     if (total := slants.sum()) > 1:
         counts = (slants * min(MOST_PIECES * len(marks) / total, 1)).astype(np.int64) + 1
         step = (step / counts).repeat(counts, axis=1)
