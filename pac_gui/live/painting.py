@@ -171,6 +171,8 @@ class Brushes:
         painter.setRenderHint(SMOOTH)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if not closed and all(own.stop - own.start == 2 for own in each):
+            # At exactly one pixel, Qt would start the dots where the line enters the window.
+            pen = _pen(style, self.theme, 1.01 / self.ratio) if thin else pen
             self._lines(np.concatenate([start, end])[:, ::2], pen)
             return
         in_strokes = closed and not thin and pen.color().alpha() == 255  # they overlap

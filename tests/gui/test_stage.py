@@ -266,7 +266,6 @@ def test_adding_joining_and_removing_intervals(open_window):
 def test_a_view_that_has_shown_other_figures_looks_like_a_new_one(
     open_window, qapp, qtbot, monkeypatch, name
 ):
-    # Qt starts the dots of a thin line where it enters the window, so some targets would differ.
     monkeypatch.setattr(np.random, "default_rng", partial(np.random.default_rng, 0))
     window = open_window(name, m=4000)
     for keys in (["Ctrl+G"], ["V", "Z"], ["Esc", "Esc", "Ctrl+D"], ["1", "S"], ["Ctrl+2", "T"]):
