@@ -5,7 +5,7 @@ It is exact, except for a predictor on a density that is not all point masses.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.polynomial import chebyshev
@@ -27,7 +27,6 @@ from .work import Steps
 
 ESTIMATED_FROM = 10_000  # fresh points
 _NODES = np.cos(np.linspace(np.pi, 0, 24))
-_TO_SERIES = np.linalg.inv(chebyshev.chebvander(_NODES, 23))
 
 
 def _as_boxes(shapes: Sequence[Shape | None], dims: int) -> Floats:
@@ -114,6 +113,11 @@ def _of_convex(
     return np.array([density.mass(truth) - right, claimed - right])
 
 
+@cache
+def _to_series() -> Floats:
+    return np.asarray(np.linalg.inv(chebyshev.chebvander(_NODES, 23)), dtype=float)
+
+
 def errors_by_radius(scene: Scene, discs: Discs) -> Floats | None:
     """To 10⁻¹³ from a few discs of the same centre; None if mass is not smooth in the radius."""
     truth, density, real = scene.truth, scene.test_mixture, discs.radii >= 0
@@ -121,7 +125,7 @@ def errors_by_radius(scene: Scene, discs: Discs) -> Floats | None:
     if not lo < hi:
         return errors(scene, discs)
     few = replace(discs, radii=np.minimum(lo + (hi - lo) * (_NODES + 1) / 2, hi))
-    series = _TO_SERIES @ _smooth_parts(truth, few, density).T
+    series = _to_series() @ _smooth_parts(truth, few, density).T
     sizes = np.abs(series).max(axis=1)
     if sizes[-6:].max() > 1e-14:
         return None

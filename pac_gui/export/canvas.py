@@ -108,7 +108,7 @@ class Page:
 
     def axes(self, figure: Figure, frame: Frame) -> list[Artist]:
         left, bottom, em = frame.box.lo[0], frame.box.hi[1], frame.em
-        lines = [frame.to_page(*path) for path in figure.border().paths]
+        lines = [frame.on_page(path) for path in figure.border().paths]
         texts, size = [], TICK_SIZE * em
         for value, text in frame.x_ticks:
             x = float(frame.to_page(value, 0)[0])
@@ -224,7 +224,7 @@ class Page:
         markers = PathCollection(
             [shape],
             (scales * style.size) ** 2,
-            offsets=frame.to_page(*dots.points[:, seen]).T,
+            offsets=frame.on_page(dots.points[:, seen]).T,
             offset_transform=self.points,
             facecolors=[(self.theme[style.fill], style.opacity)] if style.fill else "none",
             edgecolors=self.theme[style.stroke] if style.width else "none",

@@ -43,7 +43,7 @@ def crowd(groups: list[Dots], frame: Frame, theme: Theme, dpi: float, window: Bb
     pixels = np.zeros((height, width), dtype=np.uint32)
     arm = stamps.arm_length(sum(dots.points.shape[1] for dots in groups), pixels.size)
     for dots in groups:
-        x, y = ((frame.to_page(*dots.points) - frame.box.array[0]) * scale).astype(np.int64)
+        x, y = ((frame.on_page(dots.points) - frame.box.array[0]) * scale).astype(np.int64)
         x, y = np.clip(x, 0, width - 1), np.clip(y, 0, height - 1)
         stamps.stamp(pixels, x, y, arm, dots.role, theme)
     rgba = pixels.view(np.uint8).reshape(height, width, 4)[:, :, [2, 1, 0, 3]]

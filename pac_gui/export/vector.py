@@ -61,7 +61,7 @@ def simplified(path: Floats, frame: Frame, tolerance: float) -> Floats:
     path = frame.near(path)
     if path.shape[1] <= 5:
         return path
-    x, y = frame.to_page(*path)
+    x, y = frame.on_page(path)
     page, keep = x + 1j * y, np.zeros(path.shape[1], dtype=bool)
     keep[[0, -1]] = True
     pending = [(0, len(page) - 1)]

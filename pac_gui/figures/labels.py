@@ -201,11 +201,8 @@ def place_labels(figure: Figure, frame: Frame, earlier: Sequence[Placed] = ()) -
     still = tuple(label for label in figure.labels if label.still)
     lines = {label.role for label in figure.labels if label.names_line}
     lines |= {mark.role for mark in figure.coming}
-    ink: Inks = {}
-    placed: list[Placed] = []
-    if (marks := (*figure.backdrop, *figure.coming)) or still:
-        stayers = tuple(each for each in earlier if each.label.still)
-        ink, placed = _on_backdrop(still, marks, frozenset(lines), frame, stayers)
+    marks, stayers = (*figure.backdrop, *figure.coming), tuple(n for n in earlier if n.label.still)
+    ink, placed = _on_backdrop(still, marks, frozenset(lines), frame, stayers)
     own = ink_of(figure.marks, frame)
     ink = {role: ink.get(role, []) + own.get(role, []) for role in ink | own}
     return _Placer(ink, lines, frame).place((n for n in figure.labels if not n.still), placed)

@@ -92,7 +92,7 @@ class Crowd:
             some = slice(start, start + STRETCH)
             points = np.array([samples.x[some], samples.y[some]])
             seen = frame.view.contains(points)
-            page = frame.to_page(*points.compress(seen, axis=1)) - frame.box.array[0]
+            page = frame.on_page(points.compress(seen, axis=1)) - frame.box.array[0]
             pixels, labels = (page * ratio).astype(np.int64), samples.labels[some].compress(seen)
             for role, label in (("negative", False), ("positive", True)):
                 x, y = (

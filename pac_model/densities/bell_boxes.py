@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import scipy
@@ -14,6 +14,7 @@ Cdf = Callable[[Floats, Floats], Floats]
 #: Up to each |ρ|, how many nodes agree with Owen's formula to 10⁻¹⁵.
 NODES = ((0.3, 6), (0.6, 10), (0.8, 13), (0.925, 20))
 AT_ONCE = 1 << 15  # terms, so that they stay in the processor's cache
+_rule = cache(np.polynomial.legendre.leggauss)  # a dragged density asks on every frame
 
 
 def in_boxes(cdf: Cdf, boxes: Floats) -> Floats:
@@ -39,9 +40,7 @@ def quickest_cdf(rho: Floats) -> Cdf:
     count = next((count for most, count in NODES if np.abs(rho).max() <= most), 0)
     if not count:
         return partial(owens_cdf, rho)
-    nodes, weights = (
-        each.reshape(-1, 1, 1, 1, 1) for each in np.polynomial.legendre.leggauss(count)
-    )
+    nodes, weights = (each.reshape(-1, 1, 1, 1, 1) for each in _rule(count))
     angles = np.arcsin(rho) * (nodes + 1) / 2
     sines, factors = np.sin(angles), np.cos(angles) ** -2
     weights = weights * np.arcsin(rho) / (4 * math.pi)

@@ -95,8 +95,7 @@ class KeptRuns:
         self._tiles[size] = yield from tiled(points.reshape(len(points), -1))
 
     def _labels(self, scene: Scene, points: Floats, at: Any) -> Flags:
-        labels = scene.truth.contains(points)
-        return sample.flipped(scene, labels, self._coins.take(at)) if scene.noisy else labels
+        return sample.labelled(scene, points, lambda: self._coins.take(at))
 
     def extremes(self, scene: Scene) -> Floats:
         """Each run's least depth on each side. A run with no sample near a side is read whole."""
@@ -134,9 +133,7 @@ class KeptRuns:
         m = scene.m
         if not (self._sorted and self._sorted[0] == m):
             self._sorted = m, np.sort(self._points[0, :m].T.copy()).ravel()
-        assert scene.target.boxes is not None
-        (starts, ends), rows = scene.target.boxes[:, 0], self._sorted[1]
-        cuts = np.sort(np.append(starts, np.nextafter(ends, np.inf)))
+        rows, cuts = self._sorted[1], sample.cuts(scene)
         # A binary search of every run at once, for its last sample before each cut.
         firsts = np.arange(0, len(rows), m)[:, None]
         before, left = firsts.repeat(len(cuts), axis=1), m

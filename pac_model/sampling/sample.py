@@ -1,7 +1,7 @@
 """The points and labels of one run."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 
 import numpy as np
@@ -86,13 +86,25 @@ def rooms(scene: Scene) -> Rooms:
     return tuple((s, (None if flips[s.label] else own.get(s)) or scene.domain) for s in sides)
 
 
+def cuts(scene: Scene) -> Floats:
+    """On the line, each place from which the target's label is the other one, rising."""
+    assert scene.target.boxes is not None
+    starts, ends = scene.target.boxes[:, 0]
+    return np.sort(np.append(starts, np.nextafter(ends, np.inf)))
+
+
+def labelled(scene: Scene, at: Floats, coins: Callable[[], Floats]) -> Flags:
+    """The observed labels of these points. Their coins are asked for only under noise."""
+    labels = scene.truth.contains(at)
+    return flipped(scene, labels, coins()) if scene.noisy else labels
+
+
 def from_words(
     scene: Scene, words: streams.Words, flip_words: Callable[[], streams.Words]
 ) -> tuple[Floats, Flags]:
-    """Points and their observed labels. The flips' words are drawn only under noise."""
+    """Points and their observed labels."""
     at = scene.mixture.place(streams.uniform(words, scene.domain.dims))
-    labels = scene.truth.contains(at)
-    return at, flipped(scene, labels, streams.uniform(flip_words())[0]) if scene.noisy else labels
+    return at, labelled(scene, at, lambda: streams.uniform(flip_words())[0])
 
 
 def observed(scene: Scene, at: Floats, start: int, end: int) -> Flags:
@@ -111,6 +123,11 @@ def _placed(density: Mixture, seed: int, runs: range, chunks: Chunks, width: int
     return frozen(density.place(streams.uniform(words, density.domain.dims)))
 
 
+def _coins_of(seed: int, runs: range, chunks: Chunks, width: int) -> Floats:
+    words = streams.Stream(seed, streams.FLIPS).rows(runs, chunks, width).ravel()
+    return streams.uniform(words).ravel()
+
+
 #: A drag asks for the same few runs on every frame.
 _placed_again = lru_cache(maxsize=4)(_placed)
 
@@ -127,10 +144,7 @@ def whole_runs(scene: Scene, runs: range, m: int) -> Steps[tuple[Floats, Flags]]
     while some := tuple(islice(chunks, 32)):
         width = min(sum(some[-1]), m) - some[0][0]
         points = place(scene.mixture, scene.seed, runs, some, width)
-        seen = scene.truth.contains(points)
-        if scene.noisy:
-            words = streams.Stream(scene.seed, streams.FLIPS).rows(runs, some, width).ravel()
-            seen = flipped(scene, seen, streams.uniform(words)[0])
+        seen = labelled(scene, points, partial(_coins_of, scene.seed, runs, some, width))
         at.append(points.reshape(dims, len(runs), -1))
         labels.append(seen.reshape(len(runs), -1))
         yield

@@ -120,13 +120,8 @@ class Sieve:
 
 def round_ends(scene: Scene) -> Rooms:
     """On the line, a side for the samples just before each end of the target, and just after."""
-    assert scene.target.boxes is not None
-    (starts, ends), (start, end) = scene.target.boxes[:, 0], scene.domain.ranges[0]
-    cuts = [
-        start,
-        *np.sort(np.append(starts, np.nextafter(ends, np.inf))).tolist(),
-        np.nextafter(end, np.inf),
-    ]
+    start, end = scene.domain.ranges[0]
+    cuts = [start, *sample.cuts(scene).tolist(), np.nextafter(end, np.inf)]
     rooms = (Box((a,), (float(np.nextafter(b, -np.inf)),)) for a, b in pairwise(cuts) if a < b)
     return tuple((Side("", 0, sign, True), room) for room in rooms for sign in (1, -1))
 

@@ -79,7 +79,7 @@ def inner_depths(density: Mixture, rooms: Rooms, goal: float) -> list[tuple[floa
             found[index], rise = (hi, masses[first]), masses[first] - masses[first - 1]
             if rise > TIE / 10 and math.nextafter(lo, math.inf) < hi:
                 shares = [(depth - lo) / (hi - lo) for depth in depths[max(at - 2, 0) : at + 2]]
-                guess = _reaching(
+                guess = _interpolated(
                     goal, shares, masses[max(first - 2, start) : min(first + 2, used)]
                 )
                 guess = guess if 0 <= guess <= 1 else (goal - masses[first - 1]) / rise
@@ -88,7 +88,7 @@ def inner_depths(density: Mixture, rooms: Rooms, goal: float) -> list[tuple[floa
     return found
 
 
-def _reaching(goal: float, places: list[float], masses: list[float]) -> float:
+def _interpolated(goal: float, places: list[float], masses: list[float]) -> float:
     """Where the polynomial through these points reaches the goal, by Neville's rule; or nan."""
     if len(set(masses)) < len(masses):
         return math.nan
