@@ -84,7 +84,7 @@ def assert_usable(scene):
     for name in FIGURES:
         if figure := build.figure(name, Facts(run)):
             frame = layout.frame(figure, 400, 300, 10)
-            assert all(frame.box.covers(box) for _, box, _ in place_labels(figure, frame))
+            assert all(frame.box.covers(each.box) for each in place_labels(figure, frame))
 
 
 def texts(folder):

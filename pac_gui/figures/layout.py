@@ -22,6 +22,8 @@ from .text import plain_width, power_of_ten, wrap
 TICK, TICK_SIZE, TITLE_SIZE, LEADING = 0.3, 0.9, 1.1, 1.3
 MARKERS_ACROSS, MARKERS_UP = 38, 24  # a frame has room for at least this many
 Ticks = tuple[tuple[float, str], ...]
+#: The x and the y of each corner of a path.
+Corners = tuple[list[float], list[float]]
 Size = tuple[float, float | None]
 
 
@@ -52,6 +54,10 @@ class Frame:
     def point(self, x: Any, y: Any) -> tuple[Any, Any]:
         (x0, y0), (across, up) = self.view.lo, self.scale
         return self.box.lo[0] + (x - x0) * across, self.box.hi[1] - (y - y0) * up
+
+    def shows(self, point: Point) -> bool:
+        (left, bottom), (right, top) = self.view.lo, self.view.hi
+        return left <= point[0] <= right and bottom <= point[1] <= top
 
     def on_page(self, points: Floats) -> Floats:
         """`point`, for an array of shape (2, n)."""
@@ -90,6 +96,15 @@ class Frame:
     def trace(self, path: Floats) -> Floats:
         """A path on the page, safe to hand to a renderer."""
         return self.on_page(self.near(path))
+
+    def corners(self, path: Corners) -> Corners:
+        """`trace`, for lists."""
+        (left, bottom), (right, top) = self.surround.lo, self.surround.hi
+        (x0, y0), (across, up), x1, y1 = self.view.lo, self.scale, self.box.lo[0], self.box.hi[1]
+        return (
+            [x1 + ((left if x < left else min(x, right)) - x0) * across for x in path[0]],
+            [y1 - ((bottom if y < bottom else min(y, top)) - y0) * up for y in path[1]],
+        )
 
     def strokes(self, paths: Sequence[Floats], closed: Sequence[bool]) -> tuple[Floats, Floats]:
         """On the page, each corner of these paths and the next. An open path's last is its own."""

@@ -70,7 +70,7 @@ def assert_rule(figure, size, *, roomy):
         assert not a.box.meet(b.box), (a.label.text, b.label.text)
     if roomy:
         assert len(placed) == len(figure.labels)
-    for label, box, anchor in placed:
+    for label, box, anchor, _ in placed:
         assert frame.box.covers(box)
         if roomy:
             assert all(distance(box, each) > 0 for each in [*samples, *lines.values()]), label.text
@@ -93,7 +93,7 @@ def test_the_stage_keeps_the_rule(scene, size):
         run = Run(scene.replace(m=m))
         figure = build.complete("stage", run)
         frame, placed = assert_rule(figure, size, roomy=m <= 60 and size[0] > 300)
-        for label, box, _ in placed:
+        for label, box, *_ in placed:
             if label.role.startswith("strip") and scene.concept == "rectangle":
                 # A strip's name is on that strip's side of R, or points there.
                 side = OUTWARD[int(label.text[3]) - 1]

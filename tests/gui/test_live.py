@@ -115,6 +115,31 @@ def test_a_curves_name_stays_put_in_a_drag_while_that_place_is_good():
     assert names(0.97, before)[1] != place
 
 
+def test_labels_ride_on_their_spots_in_a_drag_and_find_clear_places_after_it(open_window):
+    window = open_window(load("rectangle").replace(m=300))
+    stage, (x, y) = window.stage, window.scene.target.centre
+
+    def offsets(placed):
+        return {
+            each.label.text: approx(np.subtract(each.box.lo, stage.frame.point(*each.spot[:2])))
+            for each in placed
+        }
+
+    def afresh():
+        return place_labels(stage.figure, stage.frame)
+
+    before, hopped = offsets(stage.placed), False
+    (pointer := Pointer(stage)).press(x, y)
+    for step in range(1, 9):
+        pointer.move(x + 0.005 * step, y)
+        for label, box, _, spot in stage.placed:
+            assert spot in label.spots
+            assert np.subtract(box.lo, stage.frame.point(*spot[:2])) == before[label.text]
+        hopped |= [each.spot for each in afresh()] != [each.spot for each in stage.placed]
+    pointer.release()
+    assert hopped and [each.box for each in stage.placed] == [each.box for each in afresh()]
+
+
 def test_a_bound_goes_on_the_frame_that_it_stops_holding(open_window):
     upright = {"normal": [1, 0], "offset": 0.5}
     window = open_window(load("halfplane").replace(target=upright, hypotheses="rectangle", m=20))

@@ -67,7 +67,7 @@ class StageView(FigureView):
         quiet = self._session.contents.words and space.tool == "target" and not space.guessing
         handles = [] if quiet and not self._over_target else tool.marks(space)
         self.set_theme(Theme(space.theme))
-        self.show_figure(replace(figure, marks=marks + handles))
+        self.show_figure(replace(figure, marks=marks + handles), dragging=space.dragging)
         return figure
 
     @property
