@@ -1,8 +1,10 @@
 """Marks drawn with QPainter."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import accumulate
+from operator import and_, ne
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, 
 from pac_model.arrays import Floats
 from pac_model.shapes import Box
 
-from ..figures.layout import Frame
+from ..figures.layout import Corners, Frame
 from ..figures.marks import Dots, Heat, Line, Mark, Region, Samples
 from ..figures.stamps import Pixels
 from ..figures.theme import HATCH_GAP, HATCH_WIDTH, MARKERS, STYLES, Style, Theme
@@ -22,6 +24,7 @@ from .strokes import strokes
 
 SMOOTH = QPainter.RenderHint.Antialiasing
 LEAST_MARKER = 9  # pixels, for the small charts
+FEW_DOTS = 12  # which are quicker one by one
 LONG_STROKE = 5  # pixels; a ring of shorter sides is drawn as a path
 
 
@@ -118,6 +121,18 @@ def _sprite(style: Style, theme: Theme, em: float, ratio: float) -> QPixmap:
     return pixmap
 
 
+def _upright(paths: Sequence[Floats], *, closed: bool) -> list[Corners] | None:
+    """The paths as lists, which are much quicker for a few corners; None if any side slants."""
+    found = []
+    for path in paths:
+        xs, ys = path.tolist()
+        moves = map(ne, xs, xs[1:] + xs[:closed]), map(ne, ys, ys[1:] + ys[:closed])
+        if any(map(and_, *moves)):
+            return None
+        found.append((xs, ys))
+    return found
+
+
 class Brushes:
     """Draws marks in one frame and theme."""
 
@@ -138,29 +153,40 @@ class Brushes:
                 self._dots(mark)
         elif paths := mark.paths if isinstance(mark, Line) else mark.rings:
             style, closed = STYLES[mark.role], isinstance(mark, Region)
-            start, end = self.frame.strokes(paths, [closed] * len(paths))
-            ends = list(accumulate(path.shape[1] for path in paths))
-            each = list(map(slice, [0, *ends], ends))
-            upright = np.count_nonzero(np.logical_or(*(start == end))) == ends[-1]
-            if closed and style.fill:
-                self._fill(style, start, each, upright=upright)
-            if style.width and upright:
-                self._rule(style, start, end, closed=closed)
-            elif style.width:
-                self._stroke(style, start, end, each, closed=closed)
-
-    def _fill(self, style: Style, corners: Floats, each: list[slice], *, upright: bool) -> None:
-        path, (xs, ys) = QPainterPath(), corners.tolist() if upright else ((), ())
-        for ring in each:
-            if upright and ring.stop - ring.start == 4:
-                x, y = xs[ring.start], ys[ring.start]
-                path.addRect(x, y, xs[ring.start + 2] - x, ys[ring.start + 2] - y)
+            if upright := _upright(paths, closed=closed):
+                self._draw_upright(style, list(map(self.frame.corners, upright)), closed=closed)
             else:
-                path.addPolygon(polygon(corners[:, ring]))
-                path.closeSubpath()
-        # Upright edges, hatching and slivers need no smoothing, and are much quicker without.
-        self.painter.setRenderHint(SMOOTH, not (upright or style.hatch) and len(each) < 20)
-        self.painter.fillPath(path, _brush(style, self.theme, self.frame.em, self.ratio))
+                self._draw_slanting(style, paths, closed=closed)
+
+    def _draw_upright(self, style: Style, paths: list[Corners], *, closed: bool) -> None:
+        """In whole pixels, with no smoothing: crisp, and far quicker than a pen."""
+        self.painter.setRenderHint(SMOOTH, False)
+        if closed and style.fill:
+            area = QPainterPath()
+            for xs, ys in paths:
+                if len(xs) == 4:
+                    area.addRect(xs[0], ys[0], xs[2] - xs[0], ys[2] - ys[0])
+                else:
+                    area.addPolygon(polygon(np.array([xs, ys])))
+                    area.closeSubpath()
+            self.painter.fillPath(area, _brush(style, self.theme, self.frame.em, self.ratio))
+        if style.width:
+            self._rule(style, paths, closed=closed)
+
+    def _draw_slanting(self, style: Style, paths: Sequence[Floats], *, closed: bool) -> None:
+        start, end = self.frame.strokes(paths, [closed] * len(paths))
+        ends = list(accumulate(path.shape[1] for path in paths))
+        each = list(map(slice, [0, *ends], ends))
+        if closed and style.fill:
+            area = QPainterPath()
+            for ring in each:
+                area.addPolygon(polygon(start[:, ring]))
+                area.closeSubpath()
+            # Hatching and slivers need no smoothing, and are much quicker without.
+            self.painter.setRenderHint(SMOOTH, not style.hatch and len(each) < 20)
+            self.painter.fillPath(area, _brush(style, self.theme, self.frame.em, self.ratio))
+        if style.width:
+            self._stroke(style, start, end, each, closed=closed)
 
     def _stroke(
         self, style: Style, start: Floats, end: Floats, each: list[slice], *, closed: bool
@@ -191,20 +217,25 @@ class Brushes:
         rows[:] = ends.T
         self.painter.drawLines(pointer, len(rows))
 
-    def _rule(self, style: Style, start: Floats, end: Floats, *, closed: bool) -> None:
-        """Upright lines as bars of whole pixels: crisp, and far quicker than a dashed pen."""
+    def _rule(self, style: Style, paths: list[Corners], *, closed: bool) -> None:
         ratio, fill = self.ratio, self.painter.fillRect
         width = max(round(style.width * self.frame.em * ratio), 1)
-        brushes, thick = _dashes(style, self.theme, width, ratio), width / ratio
-        self.painter.setRenderHint(SMOOTH, False)
-        ends = np.concatenate([np.minimum(start, end), np.maximum(start, end)])
-        for x0, y0, x1, y1 in (np.rint(ends * ratio - width / 2) / ratio).T.tolist():
-            if closed or x0 < x1 or y0 < y1:
-                fill(QRectF(x0, y0, x1 - x0 + thick, y1 - y0 + thick), brushes[x0 == x1])
+        brushes, thick, half = _dashes(style, self.theme, width, ratio), width / ratio, width / 2
+        for path in paths:
+            xs, ys = ([round(v * ratio - half) / ratio for v in values] for values in path)
+            ends = xs[1:] + xs[:closed], ys[1:] + ys[:closed]
+            for x0, y0, x1, y1 in zip(xs, ys, *ends, strict=False):
+                if x0 != x1:
+                    fill(QRectF(min(x0, x1), y0, abs(x1 - x0) + thick, thick), brushes[0])
+                elif closed or y0 != y1:
+                    fill(QRectF(x0, min(y0, y1), thick, abs(y1 - y0) + thick), brushes[1])
 
     def _dots(self, dots: Dots) -> None:
+        if isinstance(scale := dots.scale, float) and dots.points.shape[1] <= FEW_DOTS:
+            self._few_dots(self._sprite(dots.role, scale), *dots.points.tolist())
+            return
         seen = self.frame.view.contains(dots.points)
-        page, scale = self.frame.on_page(dots.points.compress(seen, axis=1)), dots.scale
+        page = self.frame.on_page(dots.points.compress(seen, axis=1))
         if isinstance(scale, float):
             self.markers(dots.role, page, scale)
             return
@@ -212,11 +243,20 @@ class Brushes:
         for each in np.unique(scales).tolist():
             self.markers(dots.role, page.compress(scales == each, axis=1), each)
 
+    def _sprite(self, role: str, scale: float) -> QPixmap:
+        em = max(self.frame.marker_em, min(self.frame.em, LEAST_MARKER)) * scale
+        return _sprite(STYLES[role], self.theme, round(em * 2) / 2, self.ratio)
+
+    def _few_dots(self, sprite: QPixmap, xs: list[float], ys: list[float]) -> None:
+        ratio, half = self.ratio, sprite.width() / 2
+        for point in filter(self.frame.shows, zip(xs, ys, strict=True)):
+            x, y = ((round(value * ratio) - half) / ratio for value in self.frame.point(*point))
+            self.painter.drawPixmap(QPointF(x, y), sprite)
+
     def markers(self, role: str, page: Floats, scale: float) -> None:
         if not page.size:
             return
-        em = max(self.frame.marker_em, min(self.frame.em, LEAST_MARKER)) * scale
-        sprite = _sprite(STYLES[role], self.theme, round(em * 2) / 2, self.ratio)
+        sprite = self._sprite(role, scale)
         (table, pointer), side = _rows(QPainter.PixmapFragment, 10, page.shape[1]), sprite.width()
         table[:, :2] = np.rint(page.T * self.ratio) / self.ratio
         table[:, 2:] = 0, 0, side, side, 1 / self.ratio, 1 / self.ratio, 0, 1

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -58,12 +58,17 @@ def column(*items: Item, spacing: int = 6, margin: int = 0) -> QBoxLayout:
     return _fill(QVBoxLayout(), items, spacing, margin)
 
 
-def holding(layout: QLayout, panel: str = "") -> QFrame:
+def holding(layout: QLayout) -> QFrame:
     frame = QFrame()
-    frame.setObjectName(panel)
-    frame.setProperty("panel", bool(panel))
     frame.setLayout(layout)
     return frame
+
+
+def opaque(widget: Widget, colour: QPalette.ColorRole = QPalette.ColorRole.Window) -> Widget:
+    """Then a change to it does not repaint each widget behind it, as under a style sheet."""
+    widget.setBackgroundRole(colour)
+    widget.setAutoFillBackground(True)
+    return widget
 
 
 def named(widget: Widget, name: str) -> Widget:
@@ -93,7 +98,7 @@ def readout(lines: int = 1, *, bold: bool = False) -> QLabel:
     label.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
     label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     label.setFixedHeight(lines * 16)
-    return label
+    return opaque(label)
 
 
 class Elided(QLabel):

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QIcon
+from PySide6.QtGui import QAction, QIcon, QPalette
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QScrollArea, QToolButton, QWidget
 
 from pac_model.guarantee import guarantee
@@ -18,7 +18,18 @@ from ...live.thumbnail import THUMBNAIL, thumbnail
 from ...workspace import editing
 from ...workspace.state import Workspace
 from ..session import Session
-from ..widgets import Fold, NumberField, button, column, holding, reveal_folds, row, text, wide
+from ..widgets import (
+    Fold,
+    NumberField,
+    button,
+    column,
+    holding,
+    opaque,
+    reveal_folds,
+    row,
+    text,
+    wide,
+)
 from .chance import ChanceControl
 from .learners import Learners
 
@@ -92,7 +103,7 @@ class Sidebar(QScrollArea):
             spacing=3,
         )
         body.setContentsMargins(12, 10, 10, 6)
-        return holding(body, "controls")
+        return opaque(holding(body), QPalette.ColorRole.AlternateBase)
 
     def _check(self, name: str) -> QCheckBox:
         action, box = self._actions[name], self._boxes.setdefault(name, QCheckBox())
