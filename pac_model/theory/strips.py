@@ -22,8 +22,9 @@ if TYPE_CHECKING:  # which spares `pac-lab bound` the wait for SciPy
 #: Each side, with the shape that its strip is cut from.
 Rooms = tuple[tuple[Side, Shape | None], ...]
 
-_FIRST, _EVEN = ([n / count for n in range(1, count)] for count in (18, 6))
-_NEAR = [way * 10.0**-power for way in (-1, 1) for power in (2, 3.5, 5, 8, 10, 12.5)]
+#: Shares of the way to try: at first, closer together by the side; and later, also round a guess.
+_FIRST, _EVEN = [(n / 18) ** 1.5 for n in range(1, 18)], [n / 6 for n in range(1, 6)]
+_NEAR = [way * offset for way in (-1, 1) for offset in (0.01, 0.003, 0.001)]
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ def inner_depths(density: Mixture, rooms: Rooms, goal: float) -> list[tuple[floa
     """For each side, the least depth at which its room holds `goal`, with the mass there."""
     found: list[tuple[float, float] | None] = [None] * len(rooms)
     probes: dict[int, Probe] = {}
+    narrowed = False
     for index, (side, room) in enumerate(rooms):
         if room:
             lo, hi = side.span(room)
@@ -77,37 +79,53 @@ def inner_depths(density: Mixture, rooms: Rooms, goal: float) -> list[tuple[floa
             at = first - start
             lo, hi = depths[at - 1 : at + 1]
             found[index], rise = (hi, masses[first]), masses[first] - masses[first - 1]
-            if rise > TIE / 10 and math.nextafter(lo, math.inf) < hi:
-                shares = [(depth - lo) / (hi - lo) for depth in depths[max(at - 2, 0) : at + 2]]
-                guess = _interpolated(
-                    goal, shares, masses[max(first - 2, start) : min(first + 2, used)]
-                )
-                guess = guess if 0 <= guess <= 1 else (goal - masses[first - 1]) / rise
+            if rise <= TIE / 10 or math.nextafter(lo, math.inf) >= hi:
+                continue
+            some = range(max(at - 3, 0), min(at + 3, len(depths)))
+            shares = [(depths[n] - lo) / (hi - lo) for n in some]
+            guess, doubt = _interpolated(goal, shares, [masses[start + n] for n in some])
+            if not 0 <= guess <= 1:
+                guess, doubt = (goal - masses[first - 1]) / rise, 1
+            # A wide stretch may hide a gap and a spike that cancel, so the first is never trusted.
+            smooth = narrowed and not len(_jumps(density, side, room, lo, hi))
+            if smooth and (doubt + math.ulp(max(-lo, hi)) / (hi - lo)) * rise < TIE / 100:
+                found[index] = lo + guess * (hi - lo), goal
+            else:
                 near = _EVEN + [guess + offset for offset in _NEAR]
                 probes[index] = _probe(density, side, room, (lo, hi), near)
+        narrowed = True
     return found
 
 
-def _interpolated(goal: float, places: list[float], masses: list[float]) -> float:
-    """Where the polynomial through these points reaches the goal, by Neville's rule; or nan."""
-    if len(set(masses)) < len(masses):
-        return math.nan
+def _interpolated(goal: float, places: list[float], masses: list[float]) -> tuple[float, float]:
+    """Where the polynomial through these points reaches the goal, by Neville's rule; or nan.
+
+    With it comes how far that moves if the first point or the last is left out.
+    """
+    if len(masses) < 4 or len(set(masses)) < len(masses):
+        return math.nan, math.nan
     for gap in range(1, len(masses)):
-        rows = zip(places, places[1:], masses, masses[gap:], strict=False)
+        fewer, rows = places, zip(places, places[1:], masses, masses[gap:], strict=False)
         places = [a + (b - a) * (goal - low) / (high - low) for a, b, low, high in rows]
-    return places[0]
+    return places[0], max(abs(each - places[0]) for each in fewer)
+
+
+def _jumps(density: Mixture, side: Side, room: Shape, lo: float, hi: float) -> Floats:
+    """The places of the point masses between two depths."""
+    if not len(jumps := side.jumps(density, room)):
+        return jumps
+    a, b = sorted((side.sign * lo, side.sign * hi))
+    return jumps[jumps.searchsorted(a) : jumps.searchsorted(b, "right")]
 
 
 def _probe(density: Mixture, side: Side, room: Shape, ends: Point, shares: list[float]) -> Probe:
     """Depths to try: both ends, these shares of the way, and on and just before point masses."""
     lo, hi = ends
     depths = [lo + (hi - lo) * share for share in shares]
-    if len(jumps := side.jumps(density, room)):
-        a, b = sorted((side.sign * lo, side.sign * hi))
-        between = jumps[jumps.searchsorted(a) : jumps.searchsorted(b, "right")]
-        at = (side.sign * between[:: 1 if len(between) <= 16 else len(between) // 16]).tolist()
-        depths += at + [math.nextafter(depth, -math.inf) for depth in at if len(between) <= 16]
-    return side, room, [lo, *sorted(depth for depth in depths if lo < depth < hi), hi]
+    if count := len(between := _jumps(density, side, room, lo, hi)):
+        at = (side.sign * between[:: 1 if count <= 16 else count // 16]).tolist()
+        depths += at + [math.nextafter(depth, -math.inf) for depth in at if count <= 16]
+    return side, room, [lo, *sorted([depth for depth in depths if lo < depth < hi]), hi]
 
 
 def missed(all_strips: Sequence[Strip], density: Mixture, visible: float) -> Chances:

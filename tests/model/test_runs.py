@@ -42,6 +42,19 @@ def test_strips_are_the_thinnest_with_enough_mass_and_ignore_the_sample(scene):
         thinner[int(side.sign > 0), side.axis] -= side.sign * 1e-9 * scene.domain.size[0]
         assert scene.mixture.masses(thinner)[0] < goal - 0.9e-12
         assert strip.mass >= goal - 1e-12
+        assert scene.mixture.mass(strip.region) == approx(strip.mass, abs=1e-13)
+
+
+def test_a_strips_edge_is_found_among_gaps_and_spikes_that_cancel():
+    teeth = np.arange(36 * 36) / (36 * 36)
+    for parts in (
+        [Points.of([teeth])],
+        [Uniform(Box.of((n / 90, n / 90 + 1e-4))) for n in range(90)],
+    ):
+        scene = threshold(0.5, *parts, epsilon=0.1234)
+        for strip in scene.strips:
+            assert scene.mixture.mass(strip.region) == approx(strip.mass, abs=1e-12)
+            assert strip.mass >= 0.1234 - 1e-12
 
 
 @given(any_scenes)
