@@ -43,13 +43,14 @@ def _as_boxes(shapes: Sequence[Shape | None], dims: int) -> Floats:
 
 def _of_boxes(truth: Shape, boxes: Floats, density: Mixture) -> Floats:
     flat, pieces = boxes.reshape(2, boxes.shape[1], -1), boxes.shape[3] if boxes.ndim > 3 else 1
-    right = claimed = truth.masses(density, flat)
+    weighed = truth.masses(density, np.concatenate([flat, density.domain.array], axis=2))
+    right = claimed = weighed[:-1]
     if len(spills := (~truth.surrounds(flat)).nonzero()[0]):
         claimed = right.copy()
         claimed[spills] = density.masses(flat.take(spills, axis=2))
     if pieces > 1:  # added up in order, so that the padding cannot change a sum's rounding
         right, claimed = (each.reshape(-1, pieces).cumsum(1)[:, -1] for each in (right, claimed))
-    return np.array([density.mass(truth) - right, claimed - right])
+    return np.array([weighed[-1] - right, claimed - right])
 
 
 def _regions(shape: Convex, domain: Box) -> Regions:

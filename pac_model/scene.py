@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import dataclasses
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -28,9 +27,25 @@ DEFAULT_LAYERS = ("density", "samples", "target", "hypothesis", "strips", "error
 LAYERS = (*DEFAULT_LAYERS, "gaps", "extremes", "disagreement", "runs", "test", "chain", "rows")
 #: The layers that are drawn from the target, and so give it away.
 TARGET_LAYERS = frozenset({"strips", "error", "gaps", "runs", "test"})
-_CHANCES = ("epsilon", "delta", "noise_positive", "noise_negative")
-_LABELS = ("title", "x_label", "y_label")
-_BOXES = ("domain", "hole", "view")
+#: A notebook may pass lists and NumPy's numbers. These take a field's name and what was given.
+_PLAIN: dict[str, Callable[[str, Any], Any]] = {
+    "concept": lambda _, name: concept_class(name).name,
+    "k": lambda name, k: None if k is None else whole(name, k),
+    "placed": lambda _, points: tuple(tuple(map(float, point)) for point in points),
+    "layers": lambda _, names: frozenset(
+        name if name in LAYERS else choose("layer", name, LAYERS) for name in names
+    ),
+    "labelling": lambda _, signs: "".join(signs.replace("−", "-").replace("–", "-").split()),
+    **dict.fromkeys(("density", "test_density"), lambda _, parts: tuple(parts)),
+    **dict.fromkeys(("m", "seed", "run"), whole),
+    **dict.fromkeys(
+        ("epsilon", "delta", "noise_positive", "noise_negative"), lambda _, v: float(v)
+    ),
+    **dict.fromkeys(("title", "x_label", "y_label"), label),
+    **dict.fromkeys(("domain", "hole", "view"), lambda _, box: box and box.plain()),
+    "hypotheses": lambda field, name: choose(field, name, CLASSES) if name else "",
+}
+_PLACES = frozenset({"concept", "hypotheses", "domain", "view", "placed"})
 
 
 @dataclass(frozen=True)
@@ -65,27 +80,18 @@ class Scene(Value):
     own: OwnLearner | None = None
 
     def __post_init__(self) -> None:
-        # A notebook may pass lists and NumPy's numbers, and leave much to its default.
-        layers = (name if name in LAYERS else choose("layer", name, LAYERS) for name in self.layers)
-        plain: dict[str, Any] = {
-            "concept": concept_class(self.concept).name,
-            "k": None if self.k is None else whole("k", self.k),
-            "density": tuple(self.density) or (Uniform(self.domain),),
-            "test_density": tuple(self.test_density),
-            "placed": tuple(tuple(map(float, point)) for point in self.placed),
-            "layers": frozenset(layers),
-            "labelling": "".join(self.labelling.replace("−", "-").replace("–", "-").split()),
-        }
-        plain |= {name: whole(name, getattr(self, name)) for name in ("m", "seed", "run")}
-        plain |= {name: float(getattr(self, name)) for name in _CHANCES}
-        plain |= {name: label(name, getattr(self, name)) for name in _LABELS}
-        plain |= {name: box.plain() for name in _BOXES if (box := getattr(self, name))}
-        other = choose("hypotheses", self.hypotheses, CLASSES) if self.hypotheses else ""
-        plain["hypotheses"] = other * (other != plain["concept"])
-        for name, value in plain.items():
-            object.__setattr__(self, name, value)
+        self._settle(_PLAIN)
+
+    def _settle(self, given: Collection[str]) -> None:
+        """Make the `given` fields plain, and check the whole."""
+        for name, plain in _PLAIN.items():
+            if name in given:
+                object.__setattr__(self, name, plain(name, getattr(self, name)))
+        object.__setattr__(self, "density", self.density or (Uniform(self.domain),))
+        object.__setattr__(self, "hypotheses", self.hypotheses * (self.hypotheses != self.concept))
         self._check_numbers()
-        self._check_boxes()
+        if not _PLACES.isdisjoint(given):
+            self._check_boxes()
         object.__setattr__(self, "target", self._own_target(self.target))
         object.__setattr__(self, "learner", self.hypothesis_class.learner(self.learner).name)
         self._check_hole()
@@ -158,7 +164,9 @@ class Scene(Value):
             and "hypotheses" in changes
         ):
             changes = {"learner": "", "k": None} | changes
-        return dataclasses.replace(self, **changes)
+        made = self._unchecked(changes)
+        made._settle(changes)
+        return made
 
     def showing(self, show: Iterable[str] = (), hide: Collection[str] = ()) -> Scene:
         """Hiding the target hides all that is drawn from it, except what is asked for by name."""

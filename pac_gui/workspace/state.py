@@ -13,6 +13,7 @@ from pac_model.densities.paint import Canvas
 from pac_model.files.learner_file import LearnerFile
 from pac_model.scene import Scene
 from pac_model.shapes import Shape
+from pac_model.value import Value
 
 from ..lessons.motion import Motion
 from .book import Book
@@ -88,7 +89,7 @@ class Hold(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Workspace:
+class Workspace(Value):
     #: The user's own scene for each concept class that they have opened.
     sheets: Mapping[str, Sheet]
     concept: str
@@ -138,7 +139,7 @@ class Workspace:
     notice: str = ""
 
     def replace(self, **changes: Any) -> Workspace:
-        return dataclasses.replace(self, **changes)
+        return self._unchecked(changes)
 
     @property
     def sheet_key(self) -> str:

@@ -125,7 +125,9 @@ class KeptRuns:
             at, count = tiles.at.take(near, axis=0).ravel(), 2 * count
             counted = (self._labels(scene, points, at) == side.label) & (at < scene.m * self.runs)
             wanted = counted.nonzero()[0]
-            np.minimum.at(found, at.take(wanted) % self.runs, side.depths(points).take(wanted))
+            run = at.take(wanted)
+            run -= run // self.runs * self.runs  # several times quicker than %
+            np.minimum.at(found, run, side.depths(points.take(wanted, axis=1)))
         return reached
 
     def beside_ends(self, scene: Scene) -> Samples:

@@ -69,7 +69,7 @@ def judging_points(density: Mixture, seed: int, count: int) -> Floats:
 
 
 def flipped(scene: Scene, labels: Flags, coins: Floats) -> Flags:
-    return labels ^ (coins < np.where(labels, scene.noise_positive, scene.noise_negative))
+    return labels & (coins >= scene.noise_positive) | ~labels & (coins < scene.noise_negative)
 
 
 def placed_extremes(scene: Scene) -> Floats:
@@ -125,11 +125,11 @@ def _placed(density: Mixture, seed: int, runs: range, chunks: Chunks, width: int
 
 def _coins_of(seed: int, runs: range, chunks: Chunks, width: int) -> Floats:
     words = streams.Stream(seed, streams.FLIPS).rows(runs, chunks, width).ravel()
-    return streams.uniform(words).ravel()
+    return frozen(streams.uniform(words).ravel())
 
 
 #: A drag asks for the same few runs on every frame.
-_placed_again = lru_cache(maxsize=4)(_placed)
+_placed_again, _coins_again = lru_cache(maxsize=4)(_placed), lru_cache(maxsize=4)(_coins_of)
 
 
 def whole_runs(scene: Scene, runs: range, m: int) -> Steps[tuple[Floats, Flags]]:
@@ -139,12 +139,13 @@ def whole_runs(scene: Scene, runs: range, m: int) -> Steps[tuple[Floats, Flags]]
     if scene.placed:
         at.append(placed[:, None].repeat(len(runs), axis=1))
         labels.append(scene.truth.contains(placed)[None].repeat(len(runs), axis=0))
-    place = _placed if runs.start or len(runs) * m > KEPT_SAMPLES else _placed_again
+    once = runs.start or len(runs) * m > KEPT_SAMPLES
+    place, toss = (_placed, _coins_of) if once else (_placed_again, _coins_again)
     chunks = streams.chunks(0, m)
     while some := tuple(islice(chunks, 32)):
         width = min(sum(some[-1]), m) - some[0][0]
         points = place(scene.mixture, scene.seed, runs, some, width)
-        seen = labelled(scene, points, partial(_coins_of, scene.seed, runs, some, width))
+        seen = labelled(scene, points, partial(toss, scene.seed, runs, some, width))
         at.append(points.reshape(dims, len(runs), -1))
         labels.append(seen.reshape(len(runs), -1))
         yield

@@ -235,4 +235,6 @@ def stack(boxes: Iterable[Box | None], dims: int) -> Floats:
 
 
 def meet(a: Floats, b: Floats) -> Floats:
-    return np.array([np.maximum(a[0], b[0]), np.minimum(a[1], b[1])])
+    found = np.maximum(a, b)
+    np.minimum(a[1], b[1], out=found[1])
+    return np.asarray(found)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -37,7 +38,8 @@ class HalfPlane(Convex):
         return regions.where(self.heights(regions.corners))
 
     def outline_in(self, box: Box) -> list[Floats]:
-        return ring(self.cut(whole(box)))
+        corners = [place for place, _ in self._round(box)]
+        return [np.array(corners, dtype=float).T] if corners else []
 
     def without(self, other: HalfPlane, box: Box) -> list[Floats]:
         """The ring round the part of it in a box that another does not hold."""
@@ -46,17 +48,22 @@ class HalfPlane(Convex):
 
     def line_in(self, box: Box) -> Floats | None:
         """The two ends of its edge in a box, with the half-plane to the left of the way between."""
-        corners = whole(box).corners
-        heights, places = self.heights(corners).tolist(), corners.T.tolist()
+        ends = {kind: place for place, kind in self._round(box)}
+        return np.array([ends["leaves"], ends["enters"]]).T if "leaves" in ends else None
+
+    def _round(self, box: Box) -> Iterator[tuple[Point, str]]:
+        """Anticlockwise round a box: each corner that it holds, and where its edge is crossed."""
+        (x0, y0), (x1, y1), (across, up) = box.lo, box.hi, self.normal
+        places = (x0, y0), (x1, y0), (x1, y1), (x0, y1)
+        heights = [across * x + up * y - self.offset for x, y in places]
         kept = [height > 0 if min(heights) == 0 else height >= 0 for height in heights]
-        ends = {}
         for a, b in ((0, 1), (1, 2), (2, 3), (3, 0)):
+            if kept[a]:
+                yield places[a], "corner"
             if kept[a] != kept[b]:
                 share = heights[a] / (heights[a] - heights[b])
-                ends[kept[a]] = [
-                    p + share * (q - p) for p, q in zip(places[a], places[b], strict=True)
-                ]
-        return np.array([ends[True], ends[False]]).T if ends else None
+                place = (p + share * (q - p) for p, q in zip(places[a], places[b], strict=True))
+                yield tuple(place), "leaves" if kept[a] else "enters"
 
     def handles(self, piece: int = 0) -> Floats:
         """Two points of its edge. Each turns the edge about the other."""

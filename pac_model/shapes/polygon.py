@@ -92,7 +92,9 @@ class Polygon(Convex):
         return regions
 
     def outline_in(self, box: Box) -> list[Floats]:
-        return [self.corners] if box.covers(self._bounds) else ring(self.regions(box))
+        (left, bottom), (right, top) = box.lo, box.hi
+        whole = all(left <= x <= right and bottom <= y <= top for x, y in self.vertices)
+        return [np.array(self.vertices).T] if whole else ring(self.regions(box))
 
     @property
     def pieces(self) -> int:
@@ -155,8 +157,12 @@ class Polygons(Many):
     def __len__(self) -> int:
         return self.hulls.count
 
+    @cached_property
+    def _starts(self) -> list[int]:
+        return list(self.hulls.owner.searchsorted(np.arange(len(self) + 1)).tolist())
+
     def shape(self, index: int) -> Polygon | None:
-        start, end = np.searchsorted(self.hulls.owner, [index, index + 1])
+        start, end = self._starts[index : index + 2]
         vertices = tuple(map(tuple, self.hulls.corners[:, start:end].T.tolist()))
         return Polygon(vertices, domain=self.domain) if vertices else None
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from pytest import approx
 
-from pac_model import Box, InputError, Points, Run, curve, dumps, load, sweep, trials
+from pac_model import Box, InputError, Points, Run, arrays, curve, dumps, load, sweep, trials
 from pac_model.error import target_risk
 from pac_model.guarantee import gap_bound, guarantee
 from pac_model.sweeps import held_out_k
@@ -154,3 +154,12 @@ def test_a_held_out_fifth_chooses_k():
 def test_a_bad_sweep_is_refused(over, values, cause):
     with pytest.raises(InputError, match=cause):
         sweep(rectangle(target=Box.of((0, 1), (0, 0.5))), over, values)
+
+
+@pytest.mark.parametrize("name", ["threshold", "three-intervals", "rectangle", "halfplane"])
+def test_what_is_remembered_from_the_last_fit_changes_no_result(name, monkeypatch):
+    start = load(name).replace(learner="erm", m=60, noise_negative=0.2)
+    changes = [{}, {"noise_positive": 0.4}, {"seed": 7}, {"m": 59}, {}]
+    found = [Run(start.replace(**change), charted=True).summary() for change in changes]
+    monkeypatch.setattr(arrays, "MOST_REMEMBERED", -1)
+    assert found == [Run(start.replace(**change), charted=True).summary() for change in changes]

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -138,3 +139,13 @@ def test_what_is_said_about_flips_is_what_runs_do(start):
         )
         doomed = any(words in reason for words in ("for good", "never sees", "under 1/2"))
         assert many.failures == 20 * doomed, (learner, positive, negative, reason)
+
+
+def test_replacing_a_field_is_making_the_scene_afresh():
+    scene = rectangle(m=5)
+    for name, value in {"m": np.int64(9), "placed": [[0, 1]], "hypotheses": "Rectangle"}.items():
+        assert repr(scene.replace(**{name: value})) == repr(replace(scene, **{name: value}))
+    with pytest.raises(InputError, match="placed must lie in the domain"):
+        scene.replace(placed=[[0.9, 0.9]]).replace(domain=Box.of((0, 0.85), (0, 0.85)))
+    with pytest.raises(TypeError, match="samples"):
+        scene.replace(samples=3)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Flags, Floats, Ints
+from ...arrays import Flags, Floats, Ints, frozen, remembered
 
 AT_ONCE = 60_000  # columns times bottoms times tops
 
@@ -50,6 +50,7 @@ def _tables(columns: Ints, rows: Ints, weights: Ints, bottoms: Ints, tops: Ints)
     return np.array(found).take(by_top, axis=2).take(by_bottom, axis=1)
 
 
+@remembered
 def heaviest_box(points: Floats, labels: Flags) -> Flags:
     """The samples in it, given at least one positive. Ties go to the lowest, then the leftmost."""
     columns, rows = (_bands(values, labels) for values in points)
@@ -59,4 +60,4 @@ def heaviest_box(points: Floats, labels: Flags) -> Flags:
     between = (rows >= bottom) & (rows <= top)
     sums = np.append(0, np.bincount(columns, weights * between).cumsum())
     last = (sums - np.minimum.accumulate(sums)).argmax()
-    return np.asarray(between & (columns >= sums[: last + 1].argmin()) & (columns < last))
+    return frozen(np.asarray(between & (columns >= sums[: last + 1].argmin()) & (columns < last)))

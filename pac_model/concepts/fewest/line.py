@@ -1,13 +1,39 @@
 """The heaviest ray, start or union of stretches, for many runs of numbers at once."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Flags, Floats, Ints
+from ...arrays import Flags, Floats, Ints, remembered
 
 FAR = 1e300  # stands for the sample that is not there, at either end of a run
+
+
+class _Order(NamedTuple):
+    values: Floats  # (runs, width + 2), rising from −FAR to FAR
+    at: Ints  # where each sample was; a short run's padding points past the last
+    #: If any values are tied, the first of the equal cuts for each cut, counted through all runs.
+    first_cuts: Ints | None
+
+
+@remembered
+def _in_order(values: Floats, sizes: Ints, tolerance: float) -> _Order:
+    runs, width = len(sizes), int(sizes.max())
+    rows, padded = np.full((runs, width + 2), FAR), runs * width > len(values)
+    if padded:
+        real = np.arange(width) < sizes[:, None]
+        rows[:, 1:-1][real] = values
+    at = (rows[:, 1:-1] if padded else values.reshape(runs, width)).argsort(axis=1)
+    at += (sizes.cumsum() - sizes)[:, None]
+    if padded:
+        at[~real], values = len(values), np.append(values, FAR)
+    rows[:, 0], rows[:, 1:-1] = -FAR, values.take(at)
+    tied = (rows[:, 1:] - rows[:, :-1] <= tolerance) & (rows[:, 1:] < FAR)
+    if not tied.any():
+        return _Order(rows, at, None)
+    cuts = np.arange(tied.size).reshape(tied.shape)
+    return _Order(rows, at, np.maximum.accumulate(cuts * ~tied, axis=1))
 
 
 class Ranked:
@@ -18,22 +44,13 @@ class Ranked:
     """
 
     def __init__(self, values: Floats, labels: Flags, sizes: Ints, tolerance: float) -> None:
-        runs, width = len(sizes), int(sizes.max())
-        real = np.arange(width) < sizes[:, None]
-        if not real.all():
-            rows, seen = np.full((runs, width), FAR), np.zeros((runs, width), dtype=bool)
-            rows[real], seen[real] = values, labels
-            values, labels = rows, seen
-        self._rows = np.arange(runs)[:, None]
-        order = values.reshape(runs, width).argsort(axis=1) + width * self._rows
-        self._values = np.full((runs, width + 2), FAR)
-        self._values[:, 0], self._values[:, 1:-1] = -FAR, values.take(order)
-        self.sums = np.zeros((runs, width + 1), dtype=np.int32)
-        np.cumsum((2 * labels.take(order).view(np.int8) - 1) * real, 1, out=self.sums[:, 1:])
-        tied = (np.diff(self._values) <= tolerance) & (self._values[:, 1:] < FAR)
-        if tied.any():
-            before = np.maximum.accumulate(np.arange(width + 1) * ~tied, axis=1)
-            self.sums = self.sums[self._rows, before]
+        self._values, at, first_cuts = _in_order(values, sizes, tolerance)
+        self._rows, weights = np.arange(len(at))[:, None], np.zeros(len(labels) + 1, dtype=np.int8)
+        weights[:-1] = 2 * labels.view(np.int8) - 1
+        self.sums = np.zeros((len(at), at.shape[1] + 1), dtype=np.int32)
+        weights.take(at).cumsum(axis=1, out=self.sums[:, 1:])
+        if first_cuts is not None:
+            self.sums = self.sums.take(first_cuts)
 
     def edges(self, cuts: Any, start: float, end: float) -> tuple[Floats, Floats]:
         """For cuts (runs, n): where a closed set would begin at each, and where one would end."""

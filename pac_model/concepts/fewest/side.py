@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ...arrays import Flags, Floats
+from ...arrays import Flags, Floats, frozen, remembered
 
 AT_ONCE = 1 << 14
 
 
+@remembered
 def heaviest_side(points: Floats, labels: Flags, tolerance: float) -> Flags:
     """The samples on it. Directions within `tolerance` are one, so points in line stay in line.
 
@@ -40,4 +41,4 @@ def heaviest_side(points: Floats, labels: Flags, tolerance: float) -> Flags:
             best = sides[row, side, turn]
             held = above[row] ^ (angles[row] <= angles_in_order[row, turn]) ^ bool(side)
             held[some[row]] = True
-    return held.take(back)
+    return frozen(held.take(back))
