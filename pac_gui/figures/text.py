@@ -51,6 +51,12 @@ def place(keys: dict[str, Any], domain: Box, digits: int = 6) -> dict[str, Any]:
     return {key: shown(value, domain.size[key == "y"]) for key, value in keys.items()}
 
 
+def as_rows(value: Any) -> list[list[Any]]:
+    """The value of a target's key as a row for each piece, though it be one number or one row."""
+    row = value if isinstance(value, list) else [value]
+    return row if isinstance(row[0], list) else [row]
+
+
 def share(value: float, digits: int = 3) -> str:
     """A mass to about three figures, never shown as 0 unless it is."""
     if value < TIE:

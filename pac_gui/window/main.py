@@ -75,6 +75,7 @@ class MainWindow(QMainWindow):
         self._moves, notice = settings.get("motion", True), space.notice
         space = space.replace(theme=self._theme, panels=panels, moves=self._moves, notice="")
         self.session = session = Session(space, self)
+        self._steady: object = None
         self._style()
         self.files = Files(self, session, settings, self.places, home / "recovery")
         self.board = Board(session)
@@ -175,7 +176,7 @@ class MainWindow(QMainWindow):
         self.setStyleSheet(style.style_sheet(Theme(self._theme)))
 
     def _show(self) -> None:
-        space, facts = self.session.workspace, self.session.facts
+        space = self.session.workspace
         if space.theme != self._theme:
             self._theme = space.theme
             self.settings.put("theme", space.theme)
@@ -183,14 +184,17 @@ class MainWindow(QMainWindow):
         if space.moves != self._moves:
             self._moves = space.moves
             self.settings.put("motion", space.moves)
+        self.menus.follow(space)
+        steady, self._steady = self._steady, guidance.all_but_target(space)
+        if steady and steady == self._steady:
+            self._show_figures(space)
+            self.sidebar.show_target(space)
+            return
         self.places.follow(space.book, editing=space.editing)
         self._show_chrome(space)
-        self.menus.follow(space)
         self.clock.follow(space)
-        self.board.follow(space, facts)
+        self._show_figures(space)
         self._show_controls(space)
-        if not self.results.isHidden():
-            self.results.follow(space, facts)
         self.setWindowTitle(guidance.title(space).replace("[*]", "[*][*]"))  # Qt's own placeholder
         if self.full_screen.follow(space.presentation):
             self.board.take_keys()
@@ -200,6 +204,11 @@ class MainWindow(QMainWindow):
         self.overview.follow(space, here=not self.podium.presenter)
         if had_keys and self.overview.isHidden():
             self.board.take_keys()
+
+    def _show_figures(self, space: Workspace) -> None:
+        self.board.follow(space, facts := self.session.facts)
+        if not self.results.isHidden():
+            self.results.follow(space, facts)
 
     def _show_controls(self, space: Workspace) -> None:
         """Hidden ones fall behind, so this must follow whatever may bring one back."""

@@ -16,6 +16,7 @@ from pac_model.sweeps import lacks_k
 from pac_model.toml_table import TomlTable
 
 from ..figures import FIGURES, build, shattering
+from ..figures.text import as_rows
 from . import authoring
 from .book import Book
 from .sheet import Sheet
@@ -159,14 +160,10 @@ class FieldRow(NamedTuple):
 def target_fields(space: Workspace) -> list[FieldRow]:
     rows = []
     for key, value in space.scene.concept_class.write(space.scene.target).items():
-        pieces = np.atleast_2d(value)
+        pieces, ranged = as_rows(value), space.scene.target.boxes is not None
         piece = space.selected % len(pieces) if space.tool == "target" else 0
-        caption = key if np.ndim(value) < 2 else f"no. {piece + 1}"
-        rows.append(
-            FieldRow(
-                caption, key, piece, pieces[piece].tolist(), space.scene.target.boxes is not None
-            )
-        )
+        caption = f"no. {piece + 1}" if pieces is value else key
+        rows.append(FieldRow(caption, key, piece, pieces[piece], ranged))
     return rows
 
 

@@ -44,6 +44,15 @@ def has_results(space: Workspace) -> bool:
     return space.mode.name == "exploring" and not (space.presentation or space.scene.labelling)
 
 
+def all_but_target(space: Workspace) -> object:
+    """While the pointer holds something, what the controls show but for the target's numbers."""
+    if not (space.hold and has_results(space)):
+        return None
+    scene = space.shown
+    derived = guarantee(scene), scene.misfit, scene.hypothesis_class.k, space.sheet.unsaved
+    return space.__getstate__() | {"sheets": None}, scene.__getstate__() | {"target": None}, derived
+
+
 def folds(space: Workspace) -> set[str]:
     """The charts that have a heading beside the stage. Noise calls up the risks."""
     scene, opened = space.shown, {name for name in SWEEPS if f"{name} panel" in space.panels}

@@ -19,7 +19,7 @@ from pac_model.theory.strips import Strip
 
 from .. import density
 from ..marks import Axis, Dots, Figure, Label, Mark, Samples, Spot, corners, marker_scale
-from ..text import number, percent, place, plural, run_verdict, share
+from ..text import as_rows, number, percent, place, plural, run_verdict, share
 
 CROWD = 3000  # above this many, samples go under the regions
 #: The layers that have nothing to say before the first sample.
@@ -250,7 +250,7 @@ class Stage(ABC):
                 return "with " + " and ".join(f"{k} {v}"[:200] for k, v in keys.items()).replace(
                     "'", ""
                 )
-            pieces = (np.atleast_2d(numbers).tolist() for numbers in keys.values())
+            pieces = map(as_rows, keys.values())
             return "at " + " by ".join(" and ".join(map(" to ".join, each)) for each in pieces)
 
         names = (

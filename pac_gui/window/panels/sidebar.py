@@ -154,13 +154,13 @@ class Sidebar(QScrollArea):
         )
         if self._is_new("density", densities):
             self._show_density(space)
-        self._show_target(space)
+        self.show_target(space)
         self._boxes["hole"].setVisible(concept.holed)
         self.learners.follow(space)
         for name, field in self.noise.items():
             field.show_value(getattr(scene, f"noise_{name}"))
 
-    def _show_target(self, space: Workspace) -> None:
+    def show_target(self, space: Workspace) -> None:
         rows, names = editing.target_fields(space), iter(stage_of(space.scene.concept).field_names)
         new = self._is_new("target", space.scene.concept)
         for index, (caption, dash) in enumerate(zip(self._captions, self._dashes, strict=True)):
