@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 from typing import Any
 
@@ -35,6 +35,12 @@ def interval(failures: Any, runs: int) -> tuple[Any, Any]:
     low = scipy.special.betaincinv(np.maximum(failures, 1), runs - failures + 1, 0.025)
     high = scipy.special.betaincinv(failures + 1, np.maximum(runs - failures, 1), 0.975)
     return np.where(failures > 0, low, 0.0), np.where(failures < runs, high, 1.0)
+
+
+@lru_cache(maxsize=64)
+def one_interval(failures: int, runs: int) -> tuple[float, float]:
+    low, high = interval(failures, runs)
+    return float(low), float(high)
 
 
 def next_of(runs: Ints, after: int) -> int:
@@ -91,10 +97,9 @@ class Trials:
     def failures(self) -> int:
         return int(np.count_nonzero(self.failed))
 
-    @cached_property
+    @property
     def interval(self) -> tuple[float, float]:
-        low, high = interval(self.failures, self.runs)
-        return float(low), float(high)
+        return one_interval(self.failures, self.runs)
 
     def next_failed(self, after: int) -> int | None:
         """The next failed run, wrapping round to the first."""

@@ -14,7 +14,7 @@ from .error import ESTIMATED_FROM, errors, fails, is_estimate, risks, split_erro
 from .fitting import fit_all
 from .guarantee import gap_bound, guarantee
 from .limits import MAX_COUNT
-from .many_runs import interval
+from .many_runs import one_interval
 from .sampling import sample
 from .sampling.tally import Tally
 from .scene import Scene
@@ -69,8 +69,8 @@ class Run:
     @property
     def error_interval(self) -> tuple[float, float]:
         """95%, for an estimate. Both ends are the error itself if that is exact."""
-        low, high = interval(round(self.error * ESTIMATED_FROM), ESTIMATED_FROM)
-        return (self.error, self.error) if self.exact else (float(low), float(high))
+        wrong = round(self.error * ESTIMATED_FROM)
+        return (self.error, self.error) if self.exact else one_interval(wrong, ESTIMATED_FROM)
 
     @property
     def risk(self) -> float:

@@ -84,9 +84,8 @@ class ConceptClass(ABC):
     def shapes(self, found: Hypotheses) -> list[Shape | None]:
         if not isinstance(found, np.ndarray):
             return list(found)
-        return list(
-            map(self.from_boxes, np.moveaxis(found if found.ndim > 3 else found[..., None], 2, 0))
-        )
+        pieces = found if found.ndim > 3 else found[..., None]
+        return list(map(self.from_boxes, pieces.transpose(2, 0, 1, 3)))
 
     def rooms(self, target: Any, domain: Box) -> Rooms:
         return ()

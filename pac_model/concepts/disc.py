@@ -54,6 +54,7 @@ class Rim(Side):
     """The one side of a disc. The further a sample is from the centre, the less its depth."""
 
     centre: Point = ()
+    upright = False
 
     def depths(self, points: Floats) -> Floats:
         return -distances(points, self.centre)

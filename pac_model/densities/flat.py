@@ -51,8 +51,9 @@ class Uniform(_Flat):
 
     def mass(self, boxes: Floats) -> Floats:
         lo, hi = self.box.array
-        inside = np.clip(boxes, lo, hi)
-        return np.asarray(np.prod((inside[1] - inside[0]) / (hi - lo), axis=0), dtype=float)
+        inside = np.minimum(np.maximum(boxes, lo), hi)
+        shares = (inside[1] - inside[0]) / (hi - lo)
+        return np.asarray(shares[0] * shares[1] if len(shares) == 2 else shares[0])
 
     def placer(self, domain: Box) -> Placer:
         lo, hi = np.clip(self.box.array, *domain.array)

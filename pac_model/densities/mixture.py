@@ -1,7 +1,8 @@
 """The density D: parts cut to the domain, then rescaled as a whole to mass 1."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
+from operator import add, mul
 
 import numpy as np
 
@@ -57,8 +58,8 @@ class Mixture:
         """In the parts' own order, which fixes the rounding."""
         indices, bells = self._tilted
         known = dict(zip(indices, bells.masses(boxes), strict=True)) if bells else {}
-        rows = (known[n] if n in known else part.mass(boxes) for n, part in enumerate(self.parts))
-        return np.asarray(sum(scale * row for scale, row in zip(self.scales, rows, strict=True)))
+        rows = [known[n] if n in known else part.mass(boxes) for n, part in enumerate(self.parts)]
+        return np.asarray(reduce(add, map(mul, self.scales, rows)))
 
     @cached_property
     def _tilted(self) -> tuple[list[int], TiltedBells | None]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -33,7 +34,7 @@ class Tally:
         if len(self._buffer) < size:
             self._buffer = np.append(self._buffer[:start], np.empty(2 * size, dtype=bool))
         while start < size:
-            end = min(size, start + min(max(2048, 16 * start), LONGEST_STRETCH))
+            end = min(size, start + min(max(2048, 64 * start), LONGEST_STRETCH))
             self._read(start, end)
             start = end
         self.labels: Flags = frozen(self._buffer[:size])
@@ -42,23 +43,24 @@ class Tally:
         points = self.points[:, start:end]
         labels = self._buffer[start:end] = sample.observed(self._scene, self.points, start, end)
         self.positives += int(np.count_nonzero(labels))
-        records = np.zeros(end - start, dtype=bool)
-        for index, side in enumerate(self._scene.hypothesis_class.sides):
-            own = labels if side.label else ~labels
-            records |= own & side.within(points, self.extremes[index, -1], closed=False)
-            strip = self._strips[index] if self._strips else Strip(side)
-            if strip.region and strip.edge is not None:
+        wanted, records = {True: labels, False: ~labels}, np.zeros(end - start, dtype=bool)
+        sides, held = self._scene.hypothesis_class.sides, self.extremes[:, -1].tolist()
+        for index, (side, least) in enumerate(zip(sides, held, strict=True)):
+            own = wanted[side.label]
+            records |= own if least == math.inf else own & side.within(points, least, closed=False)
+            if self._strips and (strip := self._strips[index]).region and strip.edge is not None:
                 if self._scene.noisy:
                     inside = strip.region.contains(points)
                 else:  # the label already says that the sample is on this side of the target
                     inside = side.within(points, side.sign * strip.edge, closed=True)
                 self.hits[index] += int(np.count_nonzero(own & inside))
-        if records.any():
-            self._note(start + np.flatnonzero(records))
+        if len(at := records.nonzero()[0]):
+            self._note(at + start)
 
     def _note(self, at: Ints) -> None:
-        new = depths(self._scene.hypothesis_class.sides, self.points[:, at], self._buffer[at])
-        running = np.minimum.accumulate(np.hstack([self.extremes[:, -1:], new]), axis=1)
-        changed = (running[:, 1:] != running[:, :-1]).any(axis=0)
-        self.extremes = frozen(np.hstack([self.extremes, running[:, 1:][:, changed]]))
-        self.counts = frozen(np.append(self.counts, at[changed] + 1))
+        sides = self._scene.hypothesis_class.sides
+        new = depths(sides, self.points[:, at], self._buffer.take(at))
+        running = np.minimum.accumulate(np.concatenate([self.extremes[:, -1:], new], 1), axis=1)
+        changed = np.logical_or.reduce(running[:, 1:] != running[:, :-1]).nonzero()[0]
+        self.extremes = frozen(np.concatenate([self.extremes, running.take(changed + 1, 1)], 1))
+        self.counts = frozen(np.concatenate([self.counts, at.take(changed) + 1]))

@@ -27,6 +27,7 @@ class Side:
     axis: int
     sign: int
     label: bool
+    upright = True
 
     def depths(self, points: Floats) -> Floats:
         return np.asarray(points[self.axis] if self.sign > 0 else -points[self.axis])
@@ -78,7 +79,8 @@ def depths(sides: Sequence[Side], points: Floats, labels: Flags) -> Floats:
     """Each sample's depth on each side (rows); infinite where its label is the other one."""
     rows = np.array([side.depths(points) for side in sides]).reshape(len(sides), len(labels))
     wanted = np.array([side.label for side in sides], dtype=bool)[:, None]
-    return np.where(labels == wanted, rows, np.inf)
+    np.putmask(rows, labels != wanted, np.inf)
+    return rows
 
 
 def reaching(floors: Floats, count: int) -> float:
