@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPixmap
-from PySide6.QtWidgets import QGraphicsRectItem
+from PySide6.QtWidgets import QGraphicsPixmapItem, QGraphicsRectItem
 
-from pac_model.arrays import Floats
+from pac_model.arrays import Floats, Point
 from pac_model.shapes import Box
 
 from ..figures.layout import Frame
@@ -148,3 +148,23 @@ class GroundItem(_Item):
         if self.samples:
             picture = self.samples.crowd.ground(self.samples.mark, brushes, picture)
         brushes.painter.drawPixmap(0, 0, picture)
+
+
+class LabelItem:
+    """One line of a label, over all the marks. Qt is told only what has changed."""
+
+    def __init__(self) -> None:
+        self.item, self._at = QGraphicsPixmapItem(), (0.0, 0.0)
+        self._picture = self._nothing = QPixmap()
+        self._half = QSizeF()
+        self.item.setZValue(1)
+
+    def show(self, shown: tuple[QPixmap, Point] | None) -> None:
+        """A picture with its centre, or nothing."""
+        picture, (x, y) = shown or (self._nothing, self._at)
+        if picture is not self._picture:
+            self.item.setPixmap(picture)
+            self._half = picture.deviceIndependentSize() / 2
+        if picture is not self._picture or (x, y) != self._at:
+            self.item.setPos(round(x - self._half.width()), round(y - self._half.height()))
+        self._picture, self._at = picture, (x, y)

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPixmap
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsScene, QGraphicsView
 
 from ..figures import layout
@@ -14,7 +15,7 @@ from ..figures.labels import Placed, leaders, place_labels
 from ..figures.layout import TICK, TICK_SIZE, Frame
 from ..figures.marks import Figure, Samples
 from ..figures.theme import STYLES, Theme
-from .items import GroundItem, MarkItem, SamplesItem
+from .items import GroundItem, LabelItem, MarkItem, SamplesItem
 from .lettering import font, label_picture
 from .painting import rectangle
 
@@ -70,7 +71,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         #: By kind of mark, and by how many of that kind come before it.
         self.marks: dict[tuple[type, int], MarkItem] = {}
         self.placed: list[Placed] = []
-        self._labels: list[Any] = []
+        self._labels: list[LabelItem] = []
         self._captions: list[QGraphicsItem] = []
         self.set_theme(Theme("light"))
 
@@ -150,20 +151,15 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             self.box.removeItem(item)
 
     def _show_labels(self) -> None:
-        rows = [(each.label, *row) for each in self.placed for row in each.rows]
-        while len(self._labels) < len(rows):
-            self._labels.append(self.scene().addPixmap(QPixmap()))
-            self._labels[-1].setZValue(1)
-        for item in self._labels[len(rows) :]:
-            item.hide()
-        for item, (label, text, (x, y)) in zip(self._labels, rows, strict=False):
-            colours = self.theme[STYLES[label.role].stroke], self.theme["paper"]
-            picture = label_picture(text, label.size * self.em, *colours, self.devicePixelRatioF())
-            if item.pixmap().cacheKey() != picture.cacheKey():
-                item.setPixmap(picture)
-            size = picture.deviceIndependentSize()
-            item.setPos(round(x - size.width() / 2), round(y - size.height() / 2))
-            item.show()
+        look, wanted = (self.theme["paper"], self.devicePixelRatioF()), []
+        for each in self.placed:
+            size, colour = each.label.size * self.em, self.theme[STYLES[each.label.role].stroke]
+            wanted += [(label_picture(text, size, colour, *look), at) for text, at in each.rows]
+        while len(self._labels) < len(wanted):
+            self._labels.append(LabelItem())
+            self.scene().addItem(self._labels[-1].item)
+        for label, shown in zip_longest(self._labels, wanted):
+            label.show(shown)
 
     def _show_captions(self, captions: tuple[layout.Caption, ...]) -> None:
         while self._captions:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -42,7 +42,7 @@ from .panels.editor import Editor
 from .panels.results import Results
 from .panels.sidebar import Sidebar
 from .panels.transport import Transport
-from .presenting.clicker import BlankKey
+from .presenting.clicker import blank_by_place
 from .presenting.full_screen import FullScreen
 from .presenting.overview import Overview
 from .presenting.podium import Podium
@@ -142,7 +142,6 @@ class MainWindow(QMainWindow):
         self.session.told.connect(self.tell)
         self.session.edited.connect(self.banner.hide)
         self.session.remote.recovered.connect(self.banner.hide)
-        BlankKey(self, self.menus.actions["blank"])
         self._tame(self)
 
     def _tame(self, controls: QWidget) -> None:
@@ -268,6 +267,9 @@ class MainWindow(QMainWindow):
         self.results.setFixedWidth(min(max(round(self.width() * 0.26), 300), 560))
         self._show_chrome(self.session.workspace)
         self._show_controls(self.session.workspace)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        blank_by_place(event, self.menus.actions["blank"])
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())

@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import Qt, QTime, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QResizeEvent, QTextCursor
+from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QToolButton, QWidget
 
 from ...live.lettering import font
@@ -12,7 +12,7 @@ from ...workspace.state import Workspace
 from ..panels.board import Board, Framed
 from ..session import Session
 from ..widgets import Banner, button, column, named, row, text
-from .clicker import BlankKey
+from .clicker import blank_by_place
 from .overview import Overview
 from .preview import Preview
 
@@ -47,7 +47,7 @@ class Presenter(QWidget):
         self.setObjectName("presenter")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.addActions(list(actions.values()))
-        BlankKey(self, actions["blank"])
+        self._blank = actions["blank"]
         self.board, self.preview = Board(session), Preview(session.workspace)
         self.preview.setAccessibleName("Next click")
         self._frames = Framed(self.board, aspect), Framed(self.preview, aspect)
@@ -116,6 +116,9 @@ class Presenter(QWidget):
     def _tick(self) -> None:
         self.clock.setText(str(self._watch))
         self.time.setText(QTime.currentTime().toString("HH:mm"))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        blank_by_place(event, self._blank)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         size = max(min(self.height() / 45, self.width() / 75), 12)
