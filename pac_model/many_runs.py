@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -179,8 +180,9 @@ def trials(
     sieve = sieve_for(scene, chosen, BLOCK, runs)
     sifted = chosen.from_extremes or sieve.own_rooms
     shared = chosen.batched and not (sifted and runs * scene.m < 2 * BLOCK)
-    size = min(8192, max(64, 10**8 // (scene.m + 1)), -(-runs // (1 + shared)))
-    work = blocks(runs, size if chosen.batched else 50)
+    most, threads = min(8192, max(64, 10**8 // (scene.m + 1))), 1 + shared
+    rounds = math.ceil(runs / most / threads)  # of equal jobs, so that the threads end together
+    work = blocks(runs, math.ceil(runs / rounds / threads) if chosen.batched else 50)
     jobs = (score_block(sieve, chosen, some) for some in work)
     for done, found in enumerate(in_threads(jobs, shared), 1):
         pieces += found

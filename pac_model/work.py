@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from typing import TypeVar, cast
 
+import numpy as np
+
 T = TypeVar("T")
 #: Yields between small pieces of work, and returns the result.
 Steps = Generator[None, None, T]
@@ -27,6 +29,8 @@ def in_threads(jobs: Iterable[Steps[T]], worthwhile: bool) -> Iterator[T]:
     if not worthwhile:
         yield from map(finish, jobs)
         return
+    # Having freed so large a block, glibc keeps its heap rather than fault it in at each step.
+    np.empty(1 << 24, dtype=np.uint8)
     cancelled = Event()
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         try:

@@ -6,6 +6,7 @@ Almost no sample can, so almost none has to be placed and labelled.
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain, groupby, islice, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -20,10 +21,12 @@ from . import sample, streams
 
 #: Samples drawn at a time: enough to keep threads busy, or few enough to fit between two frames.
 BLOCK, SMALL_BLOCK = 1 << 18, 1 << 15
-NEAR = 3  # samples of a run that are first looked at on each side
+NEAR = 2.5  # samples of a run that are first looked at on each side
 SURE = 9  # and later, when that costs little and spares a second look
 LEAST_SHARE = 1 / 1024  # of the cells, since looking at fewer saves nothing
 SHORT_CHUNKS = 20  # the first so many are read as one, up to sample 1,024
+#: The words (runs, samples) of a chunk's points and, under noise, those of its flips.
+Chunk = Sequence[streams.Words]
 
 
 class Sieve:
@@ -64,7 +67,12 @@ class Sieve:
 
     def _in_cells(self, words: streams.Words, live: Flags) -> Ints:
         cells = streams.cells(words, self.scene.domain.dims, self._bits)
-        return live.take(cells, mode="wrap").nonzero()[0]
+        # Unless flags are rare, NumPy finds them twice as fast with a tenth set, so more are added.
+        extra = len(cells) // 9 * (np.count_nonzero(live) > len(live) / 25)
+        flags = np.empty(len(cells) + extra, dtype=bool)
+        live.take(cells, mode="clip", out=flags[: len(cells)])
+        flags[len(cells) :] = True
+        return flags.nonzero()[0][: -extra or None]
 
     def passes(self, words: streams.Words, worst: Floats) -> Ints:
         """The samples that might be less deep than `worst` on some side."""
@@ -81,30 +89,44 @@ class Sieve:
         """Each run's least depth on each side (rows), after the scene's m samples."""
         scene, chunks = self.scene, streams.chunks(0, self.scene.m)
         found = np.full((len(self.rooms), len(runs)), np.inf)
-        sources = [streams.Stream(scene.seed, n) for n in (streams.POINTS, streams.FLIPS)]
+        numbers = (streams.POINTS, streams.FLIPS)[: 1 + scene.noisy]
+        sources = [streams.Stream(scene.seed, number) for number in numbers]
         for some in filter(None, chain([list(islice(chunks, SHORT_CHUNKS))], zip(chunks))):
-            seen = min(sum(some[-1]), scene.m)
-            width = seen - some[0][0]
-            for rows in blocks(len(runs), max(self.block_size // width, 1)):
+            for rows in blocks(len(runs), self.block_size // some[-1][1]):
                 own = runs[rows.start : rows.stop]
-                words = [each.rows(own, some, width) for each in sources[: 1 + scene.noisy]]
-                self._lower(found[:, rows.start : rows.stop], words, seen)
+                drawn = [
+                    [each.rows(own, [chunk], min(chunk[1], scene.m - chunk[0])) for each in sources]
+                    for chunk in some
+                ]
+                self._lower(found[:, rows.start : rows.stop], drawn, min(sum(some[-1]), scene.m))
                 yield
         return np.minimum(found, sample.placed_extremes(scene)) if scene.placed else found
 
-    def _lower(self, found: Floats, words: Sequence[streams.Words], seen: int) -> None:
+    def _lower(self, found: Floats, drawn: Sequence[Chunk], seen: int) -> None:
         """By a stretch of each run: its samples near a side, then more for runs that had none."""
-        cells, width = self._floors.shape[1], words[0].shape[1]
+        cells, width = self._floors.shape[1], sum(chunk[0].shape[1] for chunk in drawn)
         count = int(max(min(NEAR / width, SURE / seen), LEAST_SHARE) * cells) + 1
-        rows, looked, left = np.arange(found.shape[1]), np.zeros(cells, dtype=bool), words[0]
+        looked, reached = self._near(count)
+        picked = [self._picked(chunk, looked) for chunk in drawn]
+        self._take_in(found, *map(np.concatenate, zip(*picked, strict=True)))
+        rows = np.logical_or.reduce(found > reached).nonzero()[0]
+        by_stream = zip(*drawn, strict=True)
+        left = [np.hstack([each.take(rows, axis=0) for each in own]) for own in by_stream]
         while len(rows):
-            live, reached = self._near(count)
-            at = self._in_cells(left.ravel(), live & ~looked)
-            row = rows.take(order := at // width)
-            at += (row - order) * width
-            self._take_in(found, row, *(each.take(at) for each in words))
-            rows = np.logical_or.reduce(found > reached).nonzero()[0]
-            looked, left, count = live, words[0].take(rows, axis=0), 3 * count
+            live, reached = self._near(count := 3 * count)
+            row, *words = self._picked(left, live & ~looked)
+            # Most of these lie by a side that their run has settled.
+            row, own = rows.take(row), streams.cells(words[0], self.scene.domain.dims, self._bits)
+            lower = self._floors.take(own, axis=1) < found.take(row, axis=1)
+            useful = np.logical_or.reduce(lower).nonzero()[0]
+            self._take_in(found, *(each.take(useful) for each in (row, *words)))
+            still = np.logical_or.reduce(found.take(rows, axis=1) > reached).nonzero()[0]
+            looked, rows, left = live, rows.take(still), [each.take(still, axis=0) for each in left]
+
+    def _picked(self, chunk: Chunk, live: Flags) -> list[Any]:
+        """The rows of the samples in these cells, and their words in each stream."""
+        at = self._in_cells(chunk[0].ravel(), live)
+        return [at // chunk[0].shape[1], *(each.take(at) for each in chunk)]
 
     def _take_in(self, found: Floats, rows: Ints, *words: streams.Words) -> None:
         """From these samples' words, and under noise those of their flips."""

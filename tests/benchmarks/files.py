@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .timing import mark, median, ms
+from .timing import mark, median, ms, side_by_side
 
 HERE = Path(__file__).parent
 MAIN = str(HERE.parent.parent / "main.py")
@@ -50,8 +50,8 @@ def _against(job, ours, theirs, most):
 def start_up():
     "Start-up"
     yield "job", "PAC Lab", "empty pyqtgraph window", "ratio", "target", "met"
-    empty = timed("-c", EMPTY + "; import os; os._exit(0)")
-    yield _against("to the first painted window", timed("-c", START), empty, 2)
+    starts = [partial(python, "-c", each) for each in (START, EMPTY + "; import os; os._exit(0)")]
+    yield _against("to the first painted window", *side_by_side(starts, 7), 2)
     megabytes = float(python("-c", START, "rectangle", "-m", 10**6))
     yield (
         "memory with 1,000,000 samples",

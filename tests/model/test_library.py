@@ -144,7 +144,8 @@ def test_what_is_said_about_flips_is_what_runs_do(start):
 def test_replacing_a_field_is_making_the_scene_afresh():
     scene = rectangle(m=5)
     for name, value in {"m": np.int64(9), "placed": [[0, 1]], "hypotheses": "Rectangle"}.items():
-        assert repr(scene.replace(**{name: value})) == repr(replace(scene, **{name: value}))
+        quick, afresh = scene.replace(**{name: value}), replace(scene, **{name: value})
+        assert quick == afresh and repr(getattr(quick, name)) == repr(getattr(afresh, name))
     with pytest.raises(InputError, match="placed must lie in the domain"):
         scene.replace(placed=[[0.9, 0.9]]).replace(domain=Box.of((0, 0.85), (0, 0.85)))
     with pytest.raises(TypeError, match="samples"):
