@@ -109,6 +109,12 @@ def test_the_charts_keep_the_rule(name, size):
         assert_rule(build.complete(which, run), size, roomy=size[0] > 300)
 
 
+def test_this_runs_curve_is_named_with_no_leader_across_the_others():
+    figure = build.complete("by-k", Run(load("three-intervals").replace(m=200)))
+    placed = place_labels(figure, layout.frame(figure, 283, None, 9))
+    assert [each.anchor for each in placed if each.label.role == "own empirical risk"] == [None]
+
+
 @pytest.mark.parametrize("size", [0.001, 0.05, 0.4, 1])
 @pytest.mark.parametrize("corner", [0, 0.5, 1])
 def test_labels_keep_clear_of_each_other_at_any_size_of_r(size, corner):
