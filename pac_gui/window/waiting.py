@@ -21,6 +21,7 @@ from .worker import Worker
 T = TypeVar("T")
 QUIET_SECONDS, BEAT_SECONDS = 0.7, 0.02
 TURN_SECONDS = 0.0005  # for a thread, since painting must wait its turn at every call to Python
+USUAL_TURN_SECONDS = sys.getswitchinterval()
 LARGE_FILE = 200_000  # bytes that can be read between two frames, or nearly
 
 
@@ -60,6 +61,7 @@ def _collect_again() -> None:
         QTimer.singleShot(100, _collect_again)
     else:
         gc.enable()
+        sys.setswitchinterval(USUAL_TURN_SECONDS)
 
 
 def in_thread(words: str, work: Callable[[], T], *, cancellable: bool = True) -> T:

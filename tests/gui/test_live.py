@@ -1,6 +1,7 @@
 """The charts during a drag, and the window during long work."""
 
 import gc
+import sys
 import threading
 import time
 
@@ -176,6 +177,7 @@ def test_a_large_table_is_read_erased_kept_and_saved_off_the_windows_thread(
     assert "45,000 rows read" in dialog.report.text()
     dialog.accept()
     assert np.array_equal(window.scene.density[0].at, values.T)
+    assert sys.getswitchinterval() == approx(waiting.USUAL_TURN_SECONDS)
     window.trigger("erase")
     (pointer := Pointer(window.stage)).press(20, 50)
     for stop in ((50, 50), (50, 80)):
