@@ -13,7 +13,14 @@ from .timing import mark, median, ms, side_by_side
 
 HERE = Path(__file__).parent
 MAIN = str(HERE.parent.parent / "main.py")
-EMPTY = "import pyqtgraph as pg; app = pg.mkQApp(); w = pg.plot(); w.repaint(); app.processEvents()"
+EMPTY = """
+import os, pyqtgraph as pg
+app, window = pg.mkQApp(), pg.plot()
+while not window.windowHandle().isExposed():
+    app.processEvents()
+app.processEvents()
+os._exit(0)
+"""
 # The real start, which leaves once the window has been painted.
 START = r"""
 import os, re, sys
@@ -50,7 +57,7 @@ def _against(job, ours, theirs, most):
 def start_up():
     "Start-up"
     yield "job", "PAC Lab", "empty pyqtgraph window", "ratio", "target", "met"
-    starts = [partial(python, "-c", each) for each in (START, EMPTY + "; import os; os._exit(0)")]
+    starts = [partial(python, "-c", each) for each in (START, EMPTY)]
     yield _against("to the first painted window", *side_by_side(starts, 7), 2)
     megabytes = float(python("-c", START, "rectangle", "-m", 10**6))
     yield (
