@@ -237,27 +237,34 @@ def each_class():
         yield cells
 
 
+def _fresh_drag(scene, start=None, *, all_panels=False):
+    with opened(scene, all_panels=all_panels) as window:
+        return drag_time(window, start, 20)
+
+
 def noise_and_shattering():
     "Dragging with fewest mistakes, at 10% flips, and dragging a point to shatter, at 1920×1080"
-    yield "what", "time", "target", "met"
+    yield "what", "with the failure curve", "as the window opens", "target", "met"
     sizes = [(name, 2000) for name in ("threshold", "three-intervals", "disc")]
     sizes += [(name, m) for m in (200, 5000) for name in ("rectangle", "halfplane")]
-    for name, m in sizes:
-        scene = load(name).replace(learner="erm", m=m, noise_positive=0.1, noise_negative=0.1)
-        with opened(scene) as window:
-            yield _within(
-                f"{name}, m = {m:,}" + ", catching up" * scene.slow, drag_time(window), 1 / 60
-            )
+    noisy = {"learner": "erm", "noise_positive": 0.1, "noise_negative": 0.1}
+    scenes = [load(name).replace(m=m, **noisy) for name, m in sizes]
+    every, usual = (
+        in_turns([partial(_fresh_drag, scene, all_panels=shown) for scene in scenes])
+        for shown in (True, False)
+    )
+    for (name, m), scene, longer, own in zip(sizes, scenes, every, usual, strict=True):
+        words = f"{name}, m = {m:,}" + ", catching up" * scene.slow
+        yield words, *_within(ms(longer), own, 1 / 60)
     for count, limit in ((6, 1 / 60), (12, 1 / 15)):
-        times = {}
+        timers, turns = [], np.arange(count) * 2 * np.pi / count + 0.2
         for name in CLASSES:
             scene = load(name).replace(k=3 if name == "intervals" else None)
-            turns = np.arange(count) * 2 * np.pi / count + 0.2
             placed = (0.5 + 0.35 * np.array([np.cos(turns), np.sin(turns)]))[: scene.domain.dims]
-            with opened(scene.replace(placed=placed.T, labelling="+-" * (count // 2))) as window:
-                times[name] = drag_time(window, on_stage(placed)[:, 2].tolist())
-        slowest = max(times, key=times.get)
-        yield _within(f"{count} points, slowest class ({slowest})", times[slowest], limit)
+            scene = scene.replace(placed=placed.T, labelling="+-" * (count // 2))
+            timers.append(partial(_fresh_drag, scene, on_stage(placed)[:, 2].tolist()))
+        seconds, slowest = max(zip(in_turns(timers), CLASSES, strict=True))
+        yield f"{count} points, slowest class ({slowest})", *_within("", seconds, limit)
 
 
 def _painted(act):
