@@ -129,6 +129,12 @@ def _cut_edges(
     nearest = -dot(before, step) / length / length
     enters, leaves = np.minimum(np.maximum([nearest - half, nearest + half], 0), 1)
     inside = enters < leaves
+    if not np.count_nonzero(inside):  # as the rest would find, but sooner
+        spokes = before * (radius / np.maximum(np.hypot(*before), 1e-300))
+        return (start[:, :0], end[:, :0], owner[:0]), (
+            Arcs(centre, spokes, angle(before, after)),
+            owner,
+        )
     first = np.where(inside, start + enters * step, end)
     last = np.where(inside & (leaves < 1), start + leaves * step, end)
     outside = np.concatenate([~inside | (enters > 0), inside & (leaves < 1)]).nonzero()[0]
