@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsPixmapItem, QGraphicsRectItem
 
@@ -52,6 +52,7 @@ class _Item(pg.GraphicsItem, QGraphicsRectItem):  # type: ignore[misc]
     """The view box places it, and it draws in pixels, so that pens and markers keep their size."""
 
     ratio = 1.0  # the screen's pixels to a point
+    exposed: QRect | None = None
 
     def __init__(self) -> None:
         QGraphicsRectItem.__init__(self)  # its rectangle gives Qt the bounds with no call to Python
@@ -76,7 +77,7 @@ class _Item(pg.GraphicsItem, QGraphicsRectItem):  # type: ignore[misc]
             )
             self._placed = (self._look, transform, self.ratio), brushes
         painter.resetTransform()
-        self._placed[1].painter = painter
+        self._placed[1].painter, self._placed[1].exposed = painter, self.exposed
         self.draw(self._placed[1])
 
 
@@ -116,6 +117,9 @@ class SamplesItem(MarkItem):
         drawn = _looks(mark)
         if not self._drawn or (drawn[0], (frame, theme)) != (self._drawn[0], self._look):
             self._change(_around(frame.view.outline()[0], frame, MARKER_REACH), frame, theme)
+        elif mark.positive_in is None:
+            if len(at := (mark.labels != self.mark.labels).nonzero()[0]):
+                self.update(_around(np.array([mark.x[at], mark.y[at]]), frame, MARKER_REACH))
         elif drawn != self._drawn:  # only samples in the old target or the new are relabelled
             self.update(_around(np.hstack([self.points(), *_arrays(mark)]), frame, MARKER_REACH))
         self._drawn, self.mark = drawn, mark

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QMargins, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from pac_model.arrays import Floats
@@ -25,6 +25,7 @@ from .strokes import strokes
 SMOOTH = QPainter.RenderHint.Antialiasing
 LEAST_MARKER = 9  # pixels, for the small charts
 FEW_DOTS = 12  # which are quicker one by one
+MANY_DOTS = 200  # among which it pays to leave out those that are not exposed
 LONG_STROKE = 5  # pixels; a ring of shorter sides is drawn as a path
 
 
@@ -138,6 +139,8 @@ class Brushes:
 
     def __init__(self, painter: QPainter, frame: Frame, theme: Theme, ratio: float) -> None:
         self.painter, self.frame, self.theme, self.ratio = painter, frame, theme, ratio
+        #: The part of the page that is being painted, if not all of it is.
+        self.exposed: QRect | None = None
         self._window = rectangle(frame.box).toRect().adjusted(-1, -1, 1, 1)
 
     def draw(self, mark: Mark) -> None:
@@ -182,8 +185,9 @@ class Brushes:
             for ring in each:
                 area.addPolygon(polygon(start[:, ring]))
                 area.closeSubpath()
-            # Hatching and slivers need no smoothing, and are much quicker without.
-            self.painter.setRenderHint(SMOOTH, not style.hatch and len(each) < 20)
+            # Hatching, slivers and pale outlined areas need no smoothing, and are quicker without.
+            rough = style.hatch or len(each) >= 20 or (style.width and style.opacity < 0.25)
+            self.painter.setRenderHint(SMOOTH, not rough)
             self.painter.fillPath(area, _brush(style, self.theme, self.frame.em, self.ratio))
         if style.width:
             self._stroke(style, start, end, each, closed=closed)
@@ -257,6 +261,10 @@ class Brushes:
         if not page.size:
             return
         sprite = self._sprite(role, scale)
+        if self.exposed and page.shape[1] > MANY_DOTS:
+            near = self.exposed.marginsAdded(QMargins(*[sprite.width()] * 4))
+            corners = near.topLeft().toTuple(), near.bottomRight().toTuple()
+            page = page.compress(Box(*corners).contains(page), axis=1)
         (table, pointer), side = _rows(QPainter.PixmapFragment, 10, page.shape[1]), sprite.width()
         table[:, :2] = np.rint(page.T * self.ratio) / self.ratio
         table[:, 2:] = 0, 0, side, side, 1 / self.ratio, 1 / self.ratio, 0, 1

@@ -107,9 +107,9 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         return self.frame.to_data(position.x(), position.y())
 
     def paintEvent(self, event: Any) -> None:
-        ratio = self.devicePixelRatioF()
+        ratio, exposed = self.devicePixelRatioF(), event.rect()
         for item in (self.ground, *self.marks.values()):
-            item.ratio = ratio
+            item.ratio, item.exposed = ratio, exposed
         super().paintEvent(event)
 
     def resizeEvent(self, event: Any) -> None:

@@ -43,7 +43,7 @@ def test_samples_land_in_place_as_they_grow_shrink_and_are_relabelled(open_windo
 
 
 @pytest.mark.parametrize("name", ["rectangle", "noisy-negatives", "hole", "threshold"])
-@pytest.mark.parametrize("m", [30, 5000])
+@pytest.mark.parametrize("m", [30, 900, 5000])
 def test_painting_only_what_changed_leaves_no_trails(open_window, qapp, name, m):
     window = open_window(name, m=m)
     pointer = Pointer(window.stage)
@@ -54,6 +54,16 @@ def test_painting_only_what_changed_leaves_no_trails(open_window, qapp, name, m)
         area = window.stage.rect().translated(window.stage.mapTo(window, QPoint()))
         shown = window.screen().grabWindow(window.winId()).toImage().copy(area)
         window.stage.ground.samples.crowd._reset()
+        assert shown == window.stage.grab().toImage().convertToFormat(shown.format())
+
+
+def test_under_noise_a_drag_repaints_each_sample_whose_label_changes(open_window, qapp):
+    window = open_window(m=900, noise_positive=0.3, layers=frozenset({"samples"}))
+    for left in (0.1, 0.4):
+        window.session.edit(target=window.scene.target.with_range(0, left, 0.8))
+        qapp.processEvents()
+        area = window.stage.rect().translated(window.stage.mapTo(window, QPoint()))
+        shown = window.screen().grabWindow(window.winId()).toImage().copy(area)
         assert shown == window.stage.grab().toImage().convertToFormat(shown.format())
 
 

@@ -160,7 +160,9 @@ class Stage(ABC):
     def draw_samples(self) -> None:
         run, scene = self.run, self.scene
         x, y, scale = self.lay_samples()
-        drawn = scene.experiment if scene.noisy else (scene.mixture, scene.seed, scene.placed)
+        drawn: tuple[object, ...] = scene.mixture, scene.seed, scene.placed
+        if scene.noisy:  # the picture of such a crowd has its labels in it
+            drawn = scene.experiment if run.size > CROWD else (*drawn, "noisy")
         inside = None if scene.noisy else self.rings(scene.truth)
         self.marks.append(Samples(x, y, run.tally.labels, (drawn, scene.run, scale), inside, scale))
         rings = {"placed": np.arange(len(scene.placed))}
