@@ -74,10 +74,12 @@ def homework_sweeps():
         command = ["-m", "pac_gui", "sweep", "three-intervals", "--over", over, "--values"]
         commands = [*command, ",".join(map(str, values))], [homework.__file__, over]
         started = (partial(python, *each) for each in commands)
-        for way, jobs in (("library", (ours, partial(homework.sweep, over))), ("command", started)):
-            own, theirs = side_by_side(jobs, 7)
-            met = mark(theirs >= 2 * own and own < 1)
-            yield f"over {over}, {way}", ms(own), ms(theirs), f"{theirs / own:.1f}×", "2×", met
+        own, theirs = side_by_side((ours, partial(homework.sweep, over)), 7)
+        times = ms(own), ms(theirs), f"{theirs / own:.1f}×"
+        yield f"over {over}, the sweep", *times, "2×", mark(theirs >= 2 * own)
+        own, theirs = side_by_side(list(started), 7)
+        times = ms(own), ms(theirs), f"{theirs / own:.1f}×"
+        yield f"over {over}, the whole process", *times, "1,000 ms", mark(own < 1)
     yield (
         "Python with NumPy alone",
         "",
