@@ -15,6 +15,8 @@ import click
 from pac_model.files.disk import about, keep_apart
 from pac_model.limits import InputError, choose, typed_number
 
+from .deferred import defer_unused
+
 if TYPE_CHECKING:
     from pac_model.scene import Scene
 
@@ -85,6 +87,7 @@ def opened(source: str | None, changes: dict[str, Any]) -> Scene | Lesson:
 
     from ..sources import open_source
 
+    defer_unused()
     found = built_in_scene() if source is None else open_source(source)
     given = {k: v for k, v in changes.items() if v is not None}
     with about(source or "the first scene"):

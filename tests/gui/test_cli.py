@@ -146,6 +146,7 @@ def test_version(cli):
     [
         ("bound rectangle -m 99 --delta 0.1", "scipy"),
         ("--help", "numpy"),
+        ("run rectangle -m 9", "numpy.f2py"),
         ("export tall -o a.pdf", "PySide6"),
     ],
 )
