@@ -18,7 +18,8 @@ def cross(a: Floats, b: Floats) -> Floats:
 
 
 def dot(a: Floats, b: Floats) -> Floats:
-    return np.asarray(a[0] * b[0] + a[1] * b[1])
+    x, y = a * b if a.ndim == b.ndim else (a[0] * b[0], a[1] * b[1])
+    return np.asarray(x + y)
 
 
 def angle(a: Floats, b: Floats) -> Floats:
