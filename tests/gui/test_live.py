@@ -152,6 +152,18 @@ def test_a_bound_goes_on_the_frame_that_it_stops_holding(open_window):
     assert not chart.faded and not marks_of(chart.figure, "bound")
 
 
+def test_the_controls_keep_up_with_each_frame_of_a_drag(open_window):
+    upright = {"normal": [1, 0], "offset": 0.5}
+    window = open_window(load("halfplane").replace(target=upright, hypotheses="rectangle", m=20))
+    sidebar, (x, y) = window.sidebar, window.scene.target.handles()[:, 0]
+    assert sidebar.bound.isVisible() and "•" not in window.windowTitle()
+    (pointer := Pointer(window.stage)).press(x, y)
+    for step in (0.1, 0.15, 0.2):
+        pointer.move(x + step, y)
+        assert not sidebar.bound.isVisible() and "•" in window.windowTitle()
+        assert float(sidebar.target[2].text()) == window.scene.target.offset
+
+
 def test_long_work_lets_the_window_paint_and_can_be_cancelled(window, qtbot, monkeypatch):
     monkeypatch.setattr(waiting, "QUIET_SECONDS", 0)
     beaten = threading.Event()
