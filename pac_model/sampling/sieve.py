@@ -92,20 +92,22 @@ class Sieve:
         numbers = (streams.POINTS, streams.FLIPS)[: 1 + scene.noisy]
         sources = [streams.Stream(scene.seed, number) for number in numbers]
         for some in filter(None, chain([list(islice(chunks, SHORT_CHUNKS))], zip(chunks))):
-            for rows in blocks(len(runs), self.block_size // some[-1][1]):
+            seen = min(sum(some[-1]), scene.m)
+            width, cells = seen - some[0][0], self._floors.shape[1]
+            count = int(max(min(NEAR / width, SURE / seen), LEAST_SHARE) * cells) + 1
+            placed = int(width * self._near(count)[0].mean())  # of a run; all, on a table
+            for rows in blocks(len(runs), self.block_size // max(some[-1][1], placed)):
                 own = runs[rows.start : rows.stop]
                 drawn = [
                     [each.rows(own, [chunk], min(chunk[1], scene.m - chunk[0])) for each in sources]
                     for chunk in some
                 ]
-                self._lower(found[:, rows.start : rows.stop], drawn, min(sum(some[-1]), scene.m))
+                self._lower(found[:, rows.start : rows.stop], drawn, count)
                 yield
         return np.minimum(found, sample.placed_extremes(scene)) if scene.placed else found
 
-    def _lower(self, found: Floats, drawn: Sequence[Chunk], seen: int) -> None:
+    def _lower(self, found: Floats, drawn: Sequence[Chunk], count: int) -> None:
         """By a stretch of each run: its samples near a side, then more for runs that had none."""
-        cells, width = self._floors.shape[1], sum(chunk[0].shape[1] for chunk in drawn)
-        count = int(max(min(NEAR / width, SURE / seen), LEAST_SHARE) * cells) + 1
         looked, reached = self._near(count)
         picked = [self._picked(chunk, looked) for chunk in drawn]
         self._take_in(found, *map(np.concatenate, zip(*picked, strict=True)))

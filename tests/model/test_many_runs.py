@@ -12,7 +12,9 @@ from pac_model.failure_curve import refine
 from pac_model.guarantee import chain, probabilities
 from pac_model.many_runs import interval
 from pac_model.replay import Replay
+from pac_model.sampling import sample
 from pac_model.sampling.kept import kept_runs
+from pac_model.sampling.sieve import Sieve
 from pac_model.work import finish
 from tests.benchmarks.batch import peak_megabytes
 from tests.scenes import (
@@ -158,3 +160,11 @@ def test_kept_runs_get_ready_even_if_each_job_is_dropped_after_a_step():
     for _ in range(30):
         next(kept.draw(scene), None)
     assert kept.has(scene)
+
+
+def test_a_step_places_no_more_than_a_block_where_no_sample_can_be_ruled_out(monkeypatch):
+    rows = Points.of(np.random.default_rng(0).random((2, 500)))
+    scene, sizes, plain = rectangle(rows, m=1000), [], sample.from_words
+    monkeypatch.setattr(sample, "from_words", lambda *a: sizes.append(len(a[1])) or plain(*a))
+    finish(Sieve(scene, 4096).extremes(range(100)))
+    assert 0 < max(sizes) <= 4096
