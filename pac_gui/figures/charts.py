@@ -61,6 +61,12 @@ def along(path: Floats, view: Box, start: float, way: int) -> list[Spot]:
     return [(x, y, side * rising, side) for side in (way, -way) for x, y in places]
 
 
+def finer(path: Floats) -> Floats:
+    """A curve of a few points through many, so that its name has places to choose from."""
+    x = np.linspace(path[0, 0], path[0, -1], 50)
+    return np.array([x, np.interp(x, *path)])
+
+
 def curve_name(role: str, text: str, spots: list[Spot], size: float = 1.0) -> Label:
     """The name of a curve in the backdrop."""
     return Label(role, text, spots, size, breaks="$" not in text, names_line=True, still=True)

@@ -10,7 +10,7 @@ from pac_model import Box, Scene
 from pac_model.error import target_risk
 from pac_model.sweeps import Sweep
 
-from .charts import SAMPLES, along, curve_name, level, round_up
+from .charts import SAMPLES, along, curve_name, finer, level, round_up
 from .marks import Axis, Dots, Figure, Label, Line, Mark, Region, segment
 from .text import share
 
@@ -33,7 +33,6 @@ def _means(sweep: Sweep, held: Box | None) -> Figure:
     view = held or Box.of(ends, (foot, top))
     marks: list[Mark] = [segment("target's risk", ends[0], best, ends[1], best)]
     labels: list[Label] = []
-    fine = np.linspace(x[0], x[-1], 50)  # places for names
     for (role, table), way in zip(tables.items(), (1, -1), strict=True):
         if np.isnan(table).any():  # there is no sample
             continue
@@ -41,12 +40,12 @@ def _means(sweep: Sweep, held: Box | None) -> Figure:
         marks.insert(0, Region(f"{role} spread", [np.array([[*x, *x[::-1]], [*low, *high[::-1]]])]))
         marks += [Line(f"own {role}", [np.array([x, own[role]])])] if own else []
         marks.append(Line(role, [mean]))
-        spots = along(np.array([fine, np.interp(fine, *mean)]), view, 0.75, way)
+        spots = along(finer(mean), view, 0.75, way)
         labels.append(replace(curve_name(role, f"mean {role}", spots), short=role.split()[0]))
     name = curve_name("target's risk", "target's risk", level(view, best, 0))
     labels.append(replace(name, short="target"))
     if own and not np.isnan(own["empirical risk"]).any():
-        path = np.array([fine, np.interp(fine, x, own["empirical risk"])])
+        path = finer(np.array([x, own["empirical risk"]]))
         labels.append(curve_name("own empirical risk", "this run", along(path, view, 0.95, 1), 0.9))
     axis = SAMPLES if sweep.over == "m" else Axis("most intervals k", whole=True)
     words = f"The mean risk and empirical risk of {sweep.runs:,} runs against {sweep.over}."

@@ -15,7 +15,7 @@ from pac_model.shapes.polygon import Polygon
 from pac_model.shattering import Shattering, number, shatter
 from pac_model.theory.bounds import sauer
 
-from .charts import along, curve_name, round_up
+from .charts import along, curve_name, finer, round_up
 from .marks import Axis, Dots, Figure, Label, Line, Mark, Region, boxes, corners, segment
 from .stages import stage_for
 from .text import plural
@@ -212,9 +212,7 @@ def growth_chart(scene: Scene) -> Figure:
     marks.append(Dots("now", paths["curve"], 1.2))
     labels = []
     for role, text in names.items():
-        fine = np.linspace(0, paths[role][0, -1], 50)
-        path = np.array([fine, np.interp(fine, *paths[role])])
-        spots = along(path, view, 0.85, -1 if role == "curve" else 1)
+        spots = along(finer(paths[role]), view, 0.85, -1 if role == "curve" else 1)
         labels.append(curve_name(role, text, spots, 1.3 if "$" in text else 1.0))
     said = f"Labellings of the first n points: {', '.join(map(str, found.growth))}."
     axes = Axis("the first n points", whole=True), Axis("labellings", log=log, whole=True)

@@ -19,6 +19,12 @@ from tests.scenes import rectangle
 Cursor = Qt.CursorShape
 
 
+def on_screen(window):
+    """The stage as the display has it, without painting it afresh."""
+    area = window.stage.rect().translated(window.stage.mapTo(window, QPoint()))
+    return window.screen().grabWindow(window.winId()).toImage().copy(area)
+
+
 def ranges(box):
     return approx(np.ravel(box.ranges), abs=2e-4)
 
@@ -51,8 +57,7 @@ def test_painting_only_what_changed_leaves_no_trails(open_window, qapp, name, m)
     for step in ((0.1, 0.9), (0.7, 0.3), (0.95, 0.1), "T", (0.5, 0.5), "T", "7", "Ctrl+Z"):
         press(window, step) if isinstance(step, str) else pointer.move(*step)
         qapp.processEvents()
-        area = window.stage.rect().translated(window.stage.mapTo(window, QPoint()))
-        shown = window.screen().grabWindow(window.winId()).toImage().copy(area)
+        shown = on_screen(window)
         window.stage.ground.samples.crowd._reset()
         assert shown == window.stage.grab().toImage().convertToFormat(shown.format())
 
@@ -62,8 +67,7 @@ def test_under_noise_a_drag_repaints_each_sample_whose_label_changes(open_window
     for left in (0.1, 0.4):
         window.session.edit(target=window.scene.target.with_range(0, left, 0.8))
         qapp.processEvents()
-        area = window.stage.rect().translated(window.stage.mapTo(window, QPoint()))
-        shown = window.screen().grabWindow(window.winId()).toImage().copy(area)
+        shown = on_screen(window)
         assert shown == window.stage.grab().toImage().convertToFormat(shown.format())
 
 
@@ -286,8 +290,7 @@ def test_a_view_that_has_shown_other_figures_looks_like_a_new_one(
         fresh.resize(window.stage.size())
         fresh.set_theme(window.stage.theme)
         fresh.show_figure(window.stage.figure)
-        shown = window.screen().grabWindow(window.winId()).toImage()
-        shown = shown.copy(window.stage.rect().translated(window.stage.mapTo(window, QPoint())))
+        shown = on_screen(window)
         pictures = shown, fresh.grab().toImage().convertToFormat(shown.format())
         old, new = (np.array(each.constBits(), dtype=int) for each in pictures)
         assert np.abs(old - new).max() <= 4, keys  # Qt rounds a stroke by where it is clipped

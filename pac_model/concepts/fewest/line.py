@@ -68,18 +68,17 @@ class Ranked:
         sums, places = self.sums.copy(), np.arange(self.sums.shape[1])
         weights, none = np.diff(sums), len(places)
         cuts = np.full((len(sums), 2 * max(ks)), none)
-        first = last = cuts[:, :1]
         for k in range(max(ks)):
-            if k:
-                turned = (places[:-1] >= first) & (places[:-1] < last)
-                weights *= 1 - 2 * turned.view(np.int8)
-                weights.cumsum(axis=1, out=sums[:, 1:])
             lowest = np.minimum.accumulate(sums, axis=1)
             last = (sums - lowest).argmax(axis=1)[:, None]
             first = (lowest == lowest[self._rows, last]).argmax(axis=1)[:, None]
             if not last.any():
                 break
             cuts[:, 2 * k : 2 * k + 2] = np.where(last > 0, np.hstack([first, last]), none)
+            if k + 1 < max(ks):
+                turned = (places[:-1] >= first) & (places[:-1] < last)
+                weights *= 1 - 2 * turned.view(np.int8)
+                weights.cumsum(axis=1, out=sums[:, 1:])
         found = []
         for k in ks:
             own = np.sort(cuts[:, : 2 * k], axis=1)
