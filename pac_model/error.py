@@ -11,7 +11,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from .arrays import Flags, Floats, Ints, Point, frozen
-from .concepts.learner import Hypotheses
+from .concepts.learner import Hypotheses, some_of
 from .densities import Mixture
 from .densities.points import UNIT
 from .limits import TIE
@@ -185,9 +185,7 @@ def errors_in_steps(scene: Scene, found: Hypotheses) -> Steps[Floats]:
     if count <= step:
         return errors(scene, found)
     for some in (slice(start, start + step) for start in range(0, count, step)):
-        pieces.append(
-            errors(scene, found[:, :, some] if isinstance(found, np.ndarray) else found[some])
-        )
+        pieces.append(errors(scene, some_of(found, some)))
         yield
     return np.concatenate(pieces)
 

@@ -13,7 +13,7 @@ import numpy as np
 import scipy
 
 from .arrays import Flags, Floats, Ints
-from .concepts.learner import Hypotheses, Learner, OwnLearner
+from .concepts.learner import Hypotheses, Learner, OwnLearner, some_of
 from .error import errors_in_steps, fails, is_estimate
 from .fitting import fit_all
 from .guarantee import probabilities
@@ -137,10 +137,7 @@ def fit_each(
 
 
 def scored(scene: Scene, found: Hypotheses, kept: int = KEPT_HYPOTHESES) -> Steps[Scored]:
-    errors = yield from errors_in_steps(scene, found)
-    if isinstance(found, np.ndarray):
-        return errors, found[:, :, :kept].copy()
-    return errors, found[:kept]
+    return (yield from errors_in_steps(scene, found)), some_of(found, slice(kept))
 
 
 def needs_only_ends(scene: Scene, learner: Learner) -> bool:

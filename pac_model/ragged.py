@@ -32,7 +32,13 @@ class Samples:
             return Samples(*whole, np.repeat(sizes, len(labels)))
         some = [points[..., :size].reshape(len(points), -1) for size in sizes]
         seen = [labels[:, :size].ravel() for size in sizes]
-        return Samples(np.hstack(some), np.concatenate(seen), np.repeat(sizes, len(labels)))
+        return Samples(
+            np.concatenate(some, axis=1), np.concatenate(seen), np.repeat(sizes, len(labels))
+        )
+
+    def then(self, others: "Samples") -> "Samples":
+        pairs = zip(*((s.points, s.labels, s.sizes) for s in (self, others)), strict=True)
+        return Samples(*(np.concatenate(pair, axis=-1) for pair in pairs))
 
     @property
     def count(self) -> int:

@@ -26,7 +26,7 @@ from .shapes.disc import Disc, Discs
 from .work import Steps, blocks, finish
 
 FRAME_EFFORT = 4000  # microseconds of weighing that a frame has room for
-DRAFT_SAMPLES = 1 << 14
+DRAFT_SAMPLES, FEWEST_DRAFTED = 1 << 14, 3
 
 
 def draft_runs(scene: Scene, samples: int, fits: int = 1) -> int:
@@ -37,6 +37,12 @@ def draft_runs(scene: Scene, samples: int, fits: int = 1) -> int:
     return min(
         DRAFT_SAMPLES // max(samples, 1), 100, min(fitted * (1 + 3 * (fits > 1)), weighed) // fits
     )
+
+
+def drafted_with_run(scene: Scene) -> int:
+    """How many runs to fit along with the one on show; none if a frame has room for them all."""
+    count = 0 if needs_only_ends(scene, scene.chosen_learner) else draft_runs(scene, scene.m)
+    return count * (count >= FEWEST_DRAFTED)
 
 
 def _skimmed(scene: Scene, learner: Learner, kept: KeptRuns) -> Steps[Scored]:
@@ -70,7 +76,8 @@ class Replay:
         #: What the latest `at` has found so far.
         self.latest: Trials | None = None
 
-    def _report(self, scene: Scene, pieces: list[Scored]) -> None:
+    def report(self, scene: Scene, pieces: list[Scored]) -> None:
+        """These first runs become the `latest`, unless more are known."""
         found = Trials.join(scene, scene.chosen_learner, pieces, self.runs)
         if not (self.latest and self.latest.scene is scene and self.latest.runs >= found.runs):
             self.latest = found
@@ -86,13 +93,17 @@ class Replay:
         kept = kept_runs(scene, self.runs) if skims else None
         kept = kept if kept and (drafts or kept.runs == self.runs) else None
         ready = kept and kept.has(scene) and _weighs_at_once(scene, kept.runs)
-        if drafts and not ready and (count := min(draft_runs(scene, scene.m), self.runs)) > 2:
+        if (
+            drafts
+            and not ready
+            and (count := min(draft_runs(scene, scene.m), self.runs)) >= FEWEST_DRAFTED
+        ):
             pieces = yield from fit_each(scene, learner, range(count), [scene.m], SMALL_BLOCK)
-            self._report(scene, pieces)
+            self.report(scene, pieces)
             yield
         if kept:
             yield from kept.draw(scene)
-            self._report(scene, [(yield from _skimmed(scene, learner, kept))])
+            self.report(scene, [(yield from _skimmed(scene, learner, kept))])
             if kept.runs == self.runs:
                 return
             yield
@@ -110,9 +121,9 @@ class Replay:
             else:
                 pieces += yield from score_block(sieve, learner, some)
             if not recorded and done % max(1, done // 16) == 0:
-                self._report(scene, pieces)
+                self.report(scene, pieces)
             yield
-        self._report(scene, pieces)
+        self.report(scene, pieces)
 
     def _replayed(self, runs: range, m: int) -> Steps[Floats]:
         if runs.start not in self._batches:

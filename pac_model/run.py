@@ -9,12 +9,13 @@ import numpy as np
 
 from .arrays import Flags, Floats, Ints
 from .concepts import write
-from .concepts.learner import Hypotheses, Learner, OwnLearner
+from .concepts.learner import Hypotheses, Learner, OwnLearner, some_of
 from .error import ESTIMATED_FROM, errors, fails, is_estimate, risks, split_errors
 from .fitting import fit_all
 from .guarantee import gap_bound, guarantee
 from .limits import MAX_COUNT
-from .many_runs import one_interval
+from .many_runs import Scored, one_interval
+from .ragged import Samples
 from .sampling import sample
 from .sampling.tally import Tally
 from .scene import Scene
@@ -32,10 +33,12 @@ class Run:
 
     `earlier` changes no result. If it is the same run at a smaller m, only new samples are read.
     Nor does `charted`, which finds the `history` along with the hypothesis, for less than apart.
+    With it, a learner that fits runs together also fits the first so many runs, as the `draft`.
     """
 
     #: Where the fit is made in another process: whether it has come, and whether it is out of date.
     known, stale = True, False
+    draft: Scored | None = None
 
     def __init__(
         self,
@@ -44,6 +47,7 @@ class Run:
         learner: OwnLearner | None = None,
         *,
         charted: bool = False,
+        drafted: int = 0,
     ) -> None:
         self.scene, self.learner = scene, scene.learner_for(learner)
         self.strips = scene.strips
@@ -52,11 +56,7 @@ class Run:
         self.size, self.positives = len(self.tally.labels), self.tally.positives
         self.hits = list(self.tally.hits)
         if charted and not self.learner.fit_if_able:
-            ms, found = self._fits_so_far(scene.m)
-            last = found[:, :, -1:] if isinstance(found, np.ndarray) else found[-1:]
-            (self.hypothesis,) = scene.hypothesis_class.shapes(last)
-            errs = split_errors(scene, found)
-            self.history = ms, errs[0] + errs[1]
+            self.hypothesis, errs = self._chart(drafted)
         else:
             self.hypothesis = self._fit(self.learner)
             errs = split_errors(scene, [self.hypothesis])
@@ -65,6 +65,17 @@ class Run:
         self.error: float = self.false_negative + self.false_positive
         self.failed = bool(fails(self.error, scene.epsilon))
         self.exact = not is_estimate(scene, self.hypothesis)
+
+    def _chart(self, drafted: int) -> tuple[Shape | None, Floats]:
+        """Sets the history and any draft. Gives the hypothesis, and split errors up to its own."""
+        ms, found = self._fits_so_far(self.scene.m, drafted=drafted)
+        split, own = split_errors(self.scene, found), len(ms)
+        errs = split[0] + split[1]
+        self.history = ms, errs[:own]
+        if len(errs) > own:
+            self.draft = errs[own:], some_of(found, slice(own, None))
+        (last,) = self.scene.hypothesis_class.shapes(some_of(found, slice(own - 1, own)))
+        return last, split[:, :own]
 
     @property
     def error_interval(self) -> tuple[float, float]:
@@ -144,7 +155,7 @@ class Run:
         points = sample.fresh_points(self.scene, TEST_POINTS)
         return points, self.predict(points) != self.scene.truth.contains(points)
 
-    def _fits_so_far(self, *last: int) -> tuple[Ints, Hypotheses]:
+    def _fits_so_far(self, *last: int, drafted: int = 0) -> tuple[Ints, Hypotheses]:
         """At each change, or at checkpoints for a learner that costs more; then at any `last` m."""
         scene, tally, placed = self.scene, self.tally, len(self.scene.placed)
         if self.learner.from_extremes:
@@ -155,6 +166,10 @@ class Run:
         checkpoints = CHECKPOINTS if self.learner.most == MAX_COUNT else FEW_CHECKPOINTS
         ms = [*(m for m in checkpoints if m < scene.m), *last]
         given = tally.points[:, None], tally.labels[None], [placed + m for m in ms]
+        if drafted and self.learner.fit_together:
+            others = finish(sample.whole_runs(scene, range(drafted), scene.m))
+            samples = Samples.first(*given).then(Samples.first(*others, [self.size]))
+            return np.array(ms), self.learner.fit_together(samples, scene.domain)
         found = finish(fit_all(scene, self.learner.charted, *given)) if ms else []
         return np.array(ms, dtype=np.int64), found
 

@@ -8,6 +8,7 @@ import time
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from pac_model import Scene
+from pac_model.many_runs import Scored
 
 from ..workspace.jobs import Jobs, Needs, Results
 
@@ -32,8 +33,8 @@ class Background(QObject):
     def results(self) -> Results:
         return self._jobs.results
 
-    def follow(self, scene: Scene, needs: Needs) -> None:
-        if self._jobs.follow(scene, needs):
+    def follow(self, scene: Scene, needs: Needs, draft: Scored | None) -> None:
+        if self._jobs.follow(scene, needs, draft):
             self._jobs.draft()
             self._timer.start(SETTLE_MS)
         elif self._jobs.counting:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from pac_model import InputError, Run
 from pac_model.error import effort
+from pac_model.replay import drafted_with_run
 
 from ..figures import build
 from ..figures.facts import Facts
@@ -63,7 +64,10 @@ class Session(QObject):
         if space.shown.slow:
             return self.remote.run(space.shown, earlier)
         charted = guidance.has_results(space) and "run panel" in space.panels
-        return Run(space.shown, earlier, charted=charted)
+        drafted = (
+            drafted_with_run(space.shown) if space.hold and "runs panel" in space.panels else 0
+        )
+        return Run(space.shown, earlier, charted=charted, drafted=drafted)
 
     def _worked_out(self, space: Workspace, work: Callable[[], T]) -> T:
         if not _is_heavy(space):
@@ -137,7 +141,7 @@ class Session(QObject):
         self.contents = guidance.contents(space, self.run)
         scene, needs = self.run.scene, guidance.needs(space, self.contents)
         self.remote.follow(scene, needs)
-        self.background.follow(scene, Needs() if scene.slow else needs)
+        self.background.follow(scene, Needs() if scene.slow else needs, self.run.draft)
         self._busy = True
         try:
             self.changed.emit()

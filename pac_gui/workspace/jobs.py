@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pac_model import InputError, Scene
 from pac_model.failure_curve import Curve, refine
 from pac_model.guarantee import UNBOUNDED_REACH, horizon
-from pac_model.many_runs import Trials
+from pac_model.many_runs import Scored, Trials
 from pac_model.replay import Replay
 from pac_model.sweeps import Sweep, charted, refine_sweep
 
@@ -80,7 +80,7 @@ class Jobs:
         sweeps = {name: self._found[name] for name in SWEEPS if name in self._found}
         return Results(many, self._found.get("failure"), sweeps, dict(self._refusals))
 
-    def follow(self, scene: Scene, needs: Needs) -> bool:
+    def follow(self, scene: Scene, needs: Needs, draft: Scored | None = None) -> bool:
         """Start, keep or drop each job, and say whether one has to start afresh."""
         self._scene, self._playing = scene, needs.playing
         keys = {
@@ -94,6 +94,8 @@ class Jobs:
             if name == "runs":
                 self._replay = Replay(scene, needs.runs) if name in keys else None
                 self._replaying = None
+                if self._replay and draft and len(draft[0]) <= needs.runs:
+                    self._replay.report(scene, [draft])
             elif name in keys:
                 self._jobs[name] = (
                     refine_sweep(charted(scene, SWEEPS[name]), SWEEPS[name])

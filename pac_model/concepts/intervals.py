@@ -64,16 +64,19 @@ class Intervals(Shape):
 
     def _piece_at(self, x: Floats) -> Any:
         """The last interval that starts at or before each x, or else the first."""
-        return np.maximum(np.searchsorted(self.boxes[0, 0], x, side="right") - 1, 0)
+        return np.maximum(self.boxes[0, 0].searchsorted(x, "right") - 1, 0)
 
     def masses(self, density: Measure, boxes: Floats) -> Floats:
         # The mass up to a box's end, less that before its start: as quick for 100 pieces as for 1.
-        (lo, hi), real = self.boxes[:, 0], boxes[0, 0] <= boxes[1, 0]
-        x = np.append(np.nextafter(boxes[0, 0, real], -np.inf), boxes[1, 0, real])
-        piece = self._piece_at(x)
-        partly = np.array([lo[piece], np.minimum(x, hi[piece])])[:, None]
-        whole, part = np.split(density.masses(np.dstack([self.boxes, partly])), [len(lo)])
-        before, through = np.split(np.append(0, whole.cumsum())[piece] + part, 2)
+        real, count = boxes[0, 0] <= boxes[1, 0], self.pieces
+        x = boxes[:, 0].compress(real, axis=1)
+        np.nextafter(x[0], -np.inf, out=x[0])
+        piece = self._piece_at(x.ravel())
+        partly = self.boxes.take(piece, axis=2)
+        np.minimum(partly[1], x.ravel(), out=partly[1])
+        masses, earlier = density.masses(np.concatenate([self.boxes, partly], 2)), np.zeros(count)
+        masses[: count - 1].cumsum(out=earlier[1:])
+        before, through = (earlier.take(piece) + masses[count:]).reshape(2, -1)
         found = np.zeros(len(real))
         found[real] = through - before
         return found

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
 from ..arrays import Flags, Floats
 from ..limits import MAX_COUNT, MAX_SEARCHED
 from ..ragged import Samples
@@ -20,6 +22,11 @@ if TYPE_CHECKING:
 
 #: Shapes; or an array of them as boxes, (2, dims, n) or (2, dims, n, pieces); or as other arrays.
 Hypotheses = Sequence[Shape | None] | Floats | Many
+
+
+def some_of(found: Hypotheses, some: slice) -> Hypotheses:
+    """They share no memory with the rest."""
+    return found[:, :, some].copy() if isinstance(found, np.ndarray) else found[some]
 
 
 class Problem(NamedTuple):

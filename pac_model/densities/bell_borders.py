@@ -15,7 +15,8 @@ REACH = 9.0  # standard deviations beyond which no mass is left in a float
 LONGEST = 5.5  # standard deviations of arc that one set of nodes integrates to 1e-13
 GENTLE = 2.1  # radians of it
 MOST_PIECES = 4  # that an arc is cut into without a look at where it lies
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(20)
+_ROOTS, _WEIGHTS = (each[:, None] for each in np.polynomial.legendre.leggauss(20))
+_NODES = (_ROOTS + 1) / 2
 #: Takes offsets from the mean to where the Gaussian is the standard one.
 Whiten = Callable[[Floats], Floats]
 
@@ -70,9 +71,13 @@ def _halved(arcs: Arcs, whiten: Whiten) -> Floats:
 
 def _integrated(arcs: Arcs, whiten: Whiten, start: Any = 0, share: Any = 1) -> Floats:
     """Of (1 − e^(−ρ²/2)) dθ / 2π, which is smooth even through the mean, over a share of each."""
-    spokes = arcs.spokes_at(start + share * (_NODES[:, None] + 1) / 2)
-    at, speed = whiten(arcs.centres[:, None] + spokes), whiten(np.array([-spokes[1], spokes[0]]))
+    turns, (x, y) = arcs.sweeps * (start + share * _NODES), arcs.spokes
+    cos, sin = np.cos(turns), np.sin(turns)
+    # Whitened, the circle is the ellipse of the points centre + cos · first + sin · second.
+    both = whiten(np.array([[arcs.centres[0], x, -y], [arcs.centres[1], y, x]]))
+    at = both[:, :1] + cos * both[:, 1:2] + sin * both[:, 2:]
+    a, b, c = cross(both.take([2, 0, 2], axis=1), both.take([0, 1, 1], axis=1))
     squares = np.maximum(dot(at, at), 1e-300)
-    terms = np.expm1(squares * -0.5) / squares * cross(speed, at) * _WEIGHTS[:, None]
+    terms = np.expm1(squares * -0.5) / squares * (a * cos + b * sin + c) * _WEIGHTS
     total = terms.cumsum(axis=0)[-1]  # in a fixed order
     return np.asarray(total * arcs.sweeps * share / (2 * math.tau))

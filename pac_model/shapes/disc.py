@@ -19,9 +19,14 @@ _TURN = np.linspace(-math.pi, math.pi, 120, endpoint=False)
 def distances(points: Floats, centre: Point, slack: Floats | None = None) -> Floats:
     """Never more with a slack than without, so a disc out to a point always holds it."""
     x, y = points[0] - centre[0], points[1] - centre[1]
-    if slack is not None:
-        x, y = np.maximum(np.abs(x) - slack[0], 0), np.maximum(np.abs(y) - slack[1], 0)
-    return np.asarray(np.sqrt(x * x + y * y))
+    for axis, offsets in enumerate((x, y)):
+        if slack is not None:
+            np.abs(offsets, out=offsets)
+            offsets -= slack[axis]
+            np.maximum(offsets, 0, out=offsets)
+        offsets *= offsets
+    x += y
+    return np.asarray(np.sqrt(x, out=x))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The heaviest ray, start or union of stretches, for many runs of numbers at once."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -10,30 +10,34 @@ from ...arrays import Flags, Floats, Ints, remembered
 FAR = 1e300  # stands for the sample that is not there, at either end of a run
 
 
-class _Order(NamedTuple):
-    values: Floats  # (runs, width + 2), rising from −FAR to FAR
-    at: Ints  # where each sample was; a short run's padding points past the last
-    #: If any values are tied, the first of the equal cuts for each cut, counted through all runs.
-    first_cuts: Ints | None
+def _rows(values: Floats, sizes: Ints) -> Floats:
+    """A row for each run, with −FAR before it and FAR after."""
+    rows = np.full((len(sizes), sizes.max() + 2), FAR)
+    rows[:, 0], inner = -FAR, rows[:, 1:-1]
+    if inner.size > len(values):
+        inner[np.arange(inner.shape[1]) < sizes[:, None]] = values
+    else:
+        inner[:] = values.reshape(inner.shape)
+    return rows
+
+
+def _first_cuts(rows: Floats, tolerance: float) -> Ints | None:
+    """If any values are tied, the first of the equal cuts for each, counted through all rows."""
+    tied = (rows[:, 1:] - rows[:, :-1] <= tolerance) & (rows[:, 1:] < FAR)
+    if not tied.any():
+        return None
+    return np.maximum.accumulate(np.arange(tied.size).reshape(tied.shape) * ~tied, axis=1)
 
 
 @remembered
-def _in_order(values: Floats, sizes: Ints, tolerance: float) -> _Order:
-    runs, width = len(sizes), int(sizes.max())
-    rows, padded = np.full((runs, width + 2), FAR), runs * width > len(values)
-    if padded:
-        real = np.arange(width) < sizes[:, None]
-        rows[:, 1:-1][real] = values
-    at = (rows[:, 1:-1] if padded else values.reshape(runs, width)).argsort(axis=1)
-    at += (sizes.cumsum() - sizes)[:, None]
-    if padded:
-        at[~real], values = len(values), np.append(values, FAR)
-    rows[:, 0], rows[:, 1:-1] = -FAR, values.take(at)
-    tied = (rows[:, 1:] - rows[:, :-1] <= tolerance) & (rows[:, 1:] < FAR)
-    if not tied.any():
-        return _Order(rows, at, None)
-    cuts = np.arange(tied.size).reshape(tied.shape)
-    return _Order(rows, at, np.maximum.accumulate(cuts * ~tied, axis=1))
+def _in_order(values: Floats, sizes: Ints) -> tuple[Floats, Ints, Ints | None]:
+    """The sorted rows, where each value was, and their first cuts. Padding points past the last."""
+    rows = _rows(values, sizes)
+    at = rows[:, 1:-1].argsort(axis=1) + (sizes.cumsum() - sizes)[:, None]
+    if at.size > len(values):
+        at[np.arange(at.shape[1]) >= sizes[:, None]] = len(values)
+    rows[:, 1:-1] = np.append(values, FAR).take(at)
+    return rows, at, _first_cuts(rows, 0)
 
 
 class Ranked:
@@ -44,11 +48,17 @@ class Ranked:
     """
 
     def __init__(self, values: Floats, labels: Flags, sizes: Ints, tolerance: float) -> None:
-        self._values, at, first_cuts = _in_order(values, sizes, tolerance)
-        self._rows, weights = np.arange(len(at))[:, None], np.zeros(len(labels) + 1, dtype=np.int8)
-        weights[:-1] = 2 * labels.view(np.int8) - 1
-        self.sums = np.zeros((len(at), at.shape[1] + 1), dtype=np.int32)
-        weights.take(at).cumsum(axis=1, out=self.sums[:, 1:])
+        if tolerance:  # the last bit can then carry the label, and a plain sort is far quicker
+            self._values = _rows((values.view(np.int64) & -2 | labels).view(float), sizes)
+            self._values.sort(axis=1)
+            inner, first_cuts = self._values[:, 1:-1], _first_cuts(self._values, tolerance)
+            weights = (2 * (inner.view(np.int64).astype(np.int8) & 1) - 1) * (inner < FAR)
+        else:
+            self._values, at, first_cuts = _in_order(values, sizes)
+            weights = np.append(2 * labels.view(np.int8) - 1, np.int8(0)).take(at)
+        self._rows = np.arange(len(sizes))[:, None]
+        self.sums = np.zeros((len(sizes), weights.shape[1] + 1), dtype=np.int32)
+        weights.cumsum(axis=1, out=self.sums[:, 1:])
         if first_cuts is not None:
             self.sums = self.sums.take(first_cuts)
 
