@@ -33,7 +33,7 @@ def figure(
     """None if the figure needs a result that is not there yet.
 
     A slide may say which `curves` are shown and which are to come, and how far strips are `swept`.
-    During a drag, a chart keeps the view that is `held`.
+    During a drag, a chart keeps the view that is `held`, and the stage is not described.
     """
     (run, many, failure, sweeps), scene = facts, facts.run.scene
     if why := refusal(name, scene):
@@ -42,7 +42,7 @@ def figure(
         return shattering.stage(run)
     if name == "stage":
         others = many.hypotheses if many and "runs" in scene.layers else ()
-        return stage_for(scene)(run, others, swept).figure()
+        return stage_for(scene)(run, others, swept).figure(described=not held)
     if name == "runs":
         return charts.runs_chart(many, run, held) if many else None
     if name == "failure":

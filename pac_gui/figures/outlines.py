@@ -1,6 +1,6 @@
 """Outlines of shapes that are not boxes: differences, sketches, and where to name them."""
 
-import math
+import cmath
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from .marks import Spot
 
 NAMING_PLACES = 24
 _SHARES = (np.arange(NAMING_PLACES) + 0.5) / NAMING_PLACES
+_ALL_WAYS = 1j * np.exp(1j * np.arange(NAMING_PLACES))  # along a ring that is only a point
 
 
 def rings(shape: Shape | None, box: Box) -> list[Floats]:
@@ -54,25 +55,22 @@ def spots_on(some: list[Floats], view: Box, towards: float, way: int) -> list[Sp
     if not some:
         return []
     ring = max(some, key=lambda each: each.shape[1])
-    lo, size = view.array[0], np.array(view.size)[:, None]
-    closed = (np.concatenate([ring, ring[:, :1]], axis=1) - lo) / size
-    steps, along = closed[:, 1:] - closed[:, :-1], np.zeros(closed.shape[1])
-    np.hypot(*steps).cumsum(out=along[1:])
+    (x0, y0), (width, height) = view.lo, view.size
+    closed = np.append(shares := (ring[0] - x0) / width + 1j * (ring[1] - y0) / height, shares[0])
+    steps, along = closed[1:] - closed[:-1], np.zeros(len(closed))
+    np.abs(steps).cumsum(out=along[1:])
     at = _SHARES * along[-1]
-    shares = np.array([np.interp(at, along, values) for values in closed])
-    dx, dy = steps.take(along.searchsorted(at, "right") - 1, axis=1, mode="clip")
-    outward = np.arctan2(-dx, dy) if along[-1] else np.arange(NAMING_PLACES) * 1.0
-    seen = np.logical_and(*((shares > 0.01) & (shares < 0.99))).nonzero()[0]
+    onward = (
+        steps.take(along.searchsorted(at, "right") - 1, mode="clip") if along[-1] else _ALL_WAYS
+    )
+    places, outward = np.interp(at, along, closed), -1j * onward / np.abs(onward)
     # Of two places that face alike, the one further that way is better.
-    merit = np.cos(outward - towards) + 0.1 * (
-        shares[0] * math.cos(towards) + shares[1] * math.sin(towards)
-    )
-    seen = seen[(-merit[seen]).argsort()]
-    places = (shares * size + lo).take(seen, axis=1).T.tolist()
-    faces = (
-        np.sign(np.rint(100 * np.array([np.cos(outward), np.sin(outward)])))
-        .take(seen, axis=1)
-        .T.tolist()
-    )
-    pairs = list(zip(places, faces, strict=True))
-    return [(*place, own * fx, own * fy) for own in (way, -way) for place, (fx, fy) in pairs]
+    order = (-((outward + 0.1 * places) * cmath.rect(1, -towards)).real).argsort()
+    faces = np.sign(np.rint(100 * outward.take(order).view(float))).tolist()
+    found = [
+        (x0 + place.real * width, y0 + place.imag * height, dx, dy)
+        for place, dx, dy in zip(places.take(order).tolist(), faces[::2], faces[1::2], strict=True)
+        if 0.01 < place.real < 0.99 and 0.01 < place.imag < 0.99
+    ]
+    behind = [(x, y, -dx, -dy) for x, y, dx, dy in found]
+    return [*found, *behind] if way > 0 else [*behind, *found]

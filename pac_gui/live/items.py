@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRect, QRectF, QSizeF, Qt
+from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsPixmapItem, QGraphicsRectItem
 
@@ -51,34 +51,16 @@ def _around(points: Floats, frame: Frame, ems: float) -> QRectF:
 class _Item(pg.GraphicsItem, QGraphicsRectItem):  # type: ignore[misc]
     """The view box places it, and it draws in pixels, so that pens and markers keep their size."""
 
-    ratio = 1.0  # the screen's pixels to a point
-    exposed: QRect | None = None
-
     def __init__(self) -> None:
         QGraphicsRectItem.__init__(self)  # its rectangle gives Qt the bounds with no call to Python
         pg.GraphicsItem.__init__(self)
         self.setPen(Qt.PenStyle.NoPen)
         self._look: tuple[Frame, Theme] | None = None
-        self._placed: tuple[object, Brushes] | None = None
 
     def _change(self, bounds: QRectF, frame: Frame, theme: Theme) -> None:
         self._look = frame, theme
         self.setRect(bounds)
         self.update()
-
-    def paint(self, painter: QPainter, *options: Any) -> None:
-        assert self._look
-        (frame, theme), transform = self._look, painter.transform()
-        if not (self._placed and self._placed[0] == (self._look, transform, self.ratio)):
-            place = transform.mapRect(rectangle(frame.view))
-            x0, y0, x1, y1 = (round(v, 4) for v in place.getCoords())  # type: ignore[attr-defined]
-            brushes = Brushes(
-                painter, replace(frame, box=Box((x0, y0), (x1, y1))), theme, self.ratio
-            )
-            self._placed = (self._look, transform, self.ratio), brushes
-        painter.resetTransform()
-        self._placed[1].painter, self._placed[1].exposed = painter, self.exposed
-        self.draw(self._placed[1])
 
 
 class MarkItem(_Item):
@@ -86,6 +68,10 @@ class MarkItem(_Item):
 
     mark: Mark
     _drawn: list[object] | None = None
+
+    def __init__(self, ground: "GroundItem") -> None:
+        super().__init__()
+        self._ground = ground
 
     def show_mark(self, mark: Mark, frame: Frame, theme: Theme) -> None:
         """Repaints only if something differs."""
@@ -101,6 +87,11 @@ class MarkItem(_Item):
             return self.mark.points
         return np.concatenate(_arrays(self.mark) or [np.empty((2, 0))], axis=1)
 
+    def paint(self, painter: QPainter, *options: Any) -> None:
+        painter.resetTransform()
+        self._ground.brushes.painter = painter
+        self.draw(self._ground.brushes)
+
     def draw(self, brushes: Brushes) -> None:
         brushes.draw(self.mark)
 
@@ -108,8 +99,8 @@ class MarkItem(_Item):
 class SamplesItem(MarkItem):
     mark: Samples
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, ground: "GroundItem") -> None:
+        super().__init__(ground)
         self.crowd = Crowd()
 
     def show_mark(self, mark: Mark, frame: Frame, theme: Theme) -> None:
@@ -129,11 +120,21 @@ class SamplesItem(MarkItem):
 
 
 class GroundItem(_Item):
-    """The paper, the backdrop and any crowd, as one opaque picture that is kept between frames."""
+    """The paper, axes, backdrop and any crowd, as one opaque picture that is kept between frames.
+
+    It lies under every mark, and so is painted first and makes the `brushes` ready for them.
+    """
 
     backdrop: Sequence[Mark] = ()
     samples: SamplesItem | None = None
+    brushes: Brushes
     _picture: QPixmap | None = None
+    _placed: object = None
+
+    def __init__(self, axes: Sequence[pg.AxisItem]) -> None:
+        super().__init__()
+        self._axes = axes
+        self.setFlag(self.GraphicsItemFlag.ItemUsesExtendedStyleOption)
 
     def show_figure(self, figure: Figure, frame: Frame, theme: Theme) -> None:
         if figure.backdrop is not self.backdrop or (frame, theme) != self._look:
@@ -141,17 +142,36 @@ class GroundItem(_Item):
             corners = zip(frame.to_data(-2, -2), frame.to_data(*np.add(frame.page, 2)), strict=True)
             self._change(rectangle(Box.of(*corners)), frame, theme)
 
-    def draw(self, brushes: Brushes) -> None:
-        frame, theme, ratio = brushes.frame, brushes.theme, brushes.ratio
-        if not self._picture or self._picture.devicePixelRatio() != ratio:
-            self._picture = blank(frame.page[0] + 1, frame.page[1] + 1, ratio, theme["paper"])
-            with QPainter(self._picture) as painter:
+    def _place(self, painter: QPainter, ratio: float) -> None:
+        assert self._look
+        frame, theme = self._look
+        place = painter.transform().mapRect(rectangle(frame.view))
+        x0, y0, x1, y1 = (round(v, 4) for v in place.getCoords())  # type: ignore[attr-defined]
+        self.brushes = Brushes(painter, replace(frame, box=Box((x0, y0), (x1, y1))), theme, ratio)
+        self._paper = blank(frame.page[0] + 1, frame.page[1] + 1, ratio, theme["paper"])
+        self._picture = None
+        for axis in filter(pg.AxisItem.isVisible, self._axes):
+            with QPainter(self._paper) as own:
+                own.translate(axis.pos())
+                axis.paint(own, None, None)
+
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        transform, ratio = painter.transform(), widget.devicePixelRatioF()
+        if self._placed != (placed := (self._look, transform, ratio)):
+            self._placed = placed
+            self._place(painter, ratio)
+        brushes = self.brushes
+        brushes.painter, brushes.exposed = painter, transform.mapRect(option.exposedRect)
+        if not self._picture:
+            self._picture = self._paper.copy()
+            with QPainter(self._picture) as own:
                 for mark in (*self.backdrop, self._border):
-                    Brushes(painter, frame, theme, ratio).draw(mark)
+                    Brushes(own, brushes.frame, brushes.theme, ratio).draw(mark)
         picture = self._picture
         if self.samples:
             picture = self.samples.crowd.ground(self.samples.mark, brushes, picture)
-        brushes.painter.drawPixmap(0, 0, picture)
+        painter.resetTransform()
+        painter.drawPixmap(0, 0, picture)
 
 
 class LabelItem:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QMargins, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from pac_model.arrays import Floats
@@ -140,7 +140,7 @@ class Brushes:
     def __init__(self, painter: QPainter, frame: Frame, theme: Theme, ratio: float) -> None:
         self.painter, self.frame, self.theme, self.ratio = painter, frame, theme, ratio
         #: The part of the page that is being painted, if not all of it is.
-        self.exposed: QRect | None = None
+        self.exposed: QRectF | None = None
         self._window = rectangle(frame.box).toRect().adjusted(-1, -1, 1, 1)
 
     def draw(self, mark: Mark) -> None:
@@ -262,7 +262,7 @@ class Brushes:
             return
         sprite = self._sprite(role, scale)
         if self.exposed and page.shape[1] > MANY_DOTS:
-            near = self.exposed.marginsAdded(QMargins(*[sprite.width()] * 4))
+            near = self.exposed.marginsAdded(QMarginsF(*[sprite.width()] * 4))
             corners = near.topLeft().toTuple(), near.bottomRight().toTuple()
             page = page.compress(Box(*corners).contains(page), axis=1)
         (table, pointer), side = _rows(QPainter.PixmapFragment, 10, page.shape[1]), sprite.width()

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import Any
+from typing import Any, cast
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsScene, QGraphicsView
 
 from ..figures import layout
@@ -18,6 +18,8 @@ from ..figures.theme import STYLES, Theme
 from .items import GroundItem, LabelItem, MarkItem, SamplesItem
 from .lettering import font, label_picture
 from .painting import rectangle
+
+UPDATING = "Updating"
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
@@ -39,34 +41,40 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
             self.setGeometry(QRectF(box.left(), box.bottom() - 1, box.width(), 2 * em))
 
 
-class FigureView(pg.GraphicsView):  # type: ignore[misc]
+class FigureView(QGraphicsView):
+    """Not pyqtgraph's own view, which calls into Python on every paint."""
+
     figure: Figure | None = None
     frame: Frame | None = None
     theme = Theme("")
 
     def __init__(self, em: float = 12.0) -> None:
-        super().__init__(background=None)
+        super().__init__(interactive=False)
+        self.setFrameShape(self.Shape.NoFrame)
+        self.setMouseTracking(True)
+        self.setScene(QGraphicsScene(self))
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
-        self.setInteractive(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
-        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.em, self._axes_key = em, object()
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
         self.box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)
-        self.box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)  # so Qt never calls it
         self._axes, self._veil = (_Axis("bottom"), _Axis("left")), QGraphicsRectItem()
         for item in (self.box, *self._axes, self._veil):
-            self.addItem(item)
+            self.scene().addItem(item)
+        for item in (self.box, *self._axes):  # Qt need never call them; the ground draws the axes
+            item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
         for axis in self._axes:
             axis.linkToView(self.box)
         self._veil.setPen(Qt.PenStyle.NoPen)
         self._veil.setZValue(2)
         self._veil.hide()
-        self.ground = GroundItem()
+        self.ground = GroundItem(self._axes)
         self.box.addItem(self.ground)
         #: By kind of mark, and by how many of that kind come before it.
         self.marks: dict[tuple[type, int], MarkItem] = {}
@@ -94,25 +102,21 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
     def show_figure(self, figure: Figure | None, *, dragging: bool = False) -> None:
         self.figure = figure
         self._veil.hide()
-        self.setAccessibleDescription(figure.description if figure else "")
+        if not dragging or self.accessibleDescription() == UPDATING:  # a reader cannot keep up
+            self.setAccessibleDescription(figure.description if figure else "")
         self._arrange(self.placed if dragging else ())
 
     def fade(self) -> None:
         """Mark what is on show as out of date."""
         self._veil.show()
-        self.setAccessibleDescription("Updating")
+        self.setAccessibleDescription(UPDATING)
 
     def data_at(self, position: QPointF) -> tuple[float, float]:
         assert self.frame
         return self.frame.to_data(position.x(), position.y())
 
-    def paintEvent(self, event: Any) -> None:
-        ratio, exposed = self.devicePixelRatioF(), event.rect()
-        for item in (self.ground, *self.marks.values()):
-            item.ratio, item.exposed = ratio, exposed
-        super().paintEvent(event)
-
     def resizeEvent(self, event: Any) -> None:
+        self.setSceneRect(self.rect())
         super().resizeEvent(event)
         if self.figure:
             self._arrange()
@@ -125,7 +129,8 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             self._axes_key, earlier = (frame, self.theme), ()
             for item in (self.box, *self._axes):
                 item.setVisible(frame is not None)
-            self.setBackground(None if frame else self.theme["paper"])  # the ground covers it all
+            paper = QBrush() if frame else QColor(self.theme["paper"])  # the ground covers it all
+            self.setBackgroundBrush(paper)
             self._show_captions(frame.captions if frame else ())
             if figure and frame:
                 self._show_axes(figure, frame)
@@ -136,16 +141,16 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
 
     def _show_marks(self, figure: Figure, frame: Frame) -> None:
         old, self.marks, seen = self.marks, {}, Counter[type]()
-        self.ground.samples = None
         for depth, mark in enumerate([*figure.marks, *leaders(self.placed, frame)], 1):
             key, seen[type(mark)] = (type(mark), seen[type(mark)]), seen[type(mark)] + 1
             if not (item := old.pop(key, None)):
-                self.box.addItem(item := SamplesItem() if isinstance(mark, Samples) else MarkItem())
+                kind = SamplesItem if isinstance(mark, Samples) else MarkItem
+                self.box.addItem(item := kind(self.ground))
             if item.zValue() != depth:
                 item.setZValue(depth)
             item.show_mark(mark, frame, self.theme)
             self.marks[key] = item
-            self.ground.samples = item if isinstance(item, SamplesItem) else self.ground.samples
+        self.ground.samples = cast("SamplesItem | None", self.marks.get((Samples, 0)))
         self.ground.show_figure(figure, frame, self.theme)
         for item in old.values():
             self.box.removeItem(item)
@@ -163,7 +168,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
 
     def _show_captions(self, captions: tuple[layout.Caption, ...]) -> None:
         while self._captions:
-            self.removeItem(self._captions.pop())
+            self.scene().removeItem(self._captions.pop())
         for caption in captions:
             item = self.scene().addSimpleText(caption.text, font(caption.size * self.em))
             item.setBrush(QColor(self.theme[caption.colour]))
@@ -178,6 +183,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self._veil.setRect(box.adjusted(1, -em / 2, em / 2, 0))
         self.box.setGeometry(box)
         self.box.setRange(xRange=frame.view.ranges[0], yRange=frame.view.ranges[1], padding=0)
+        self.box.updateMatrix()
         bottom, left = self._axes
         left.setVisible(not figure.y.hidden)
         for axis, ticks, gap in ((bottom, frame.x_ticks, 0.15), (left, frame.y_ticks, 0.25)):
@@ -194,4 +200,3 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
                 autoExpandTextSpace=False,
             )
             axis.setTicks([list(ticks), []])
-            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)  # also empties it

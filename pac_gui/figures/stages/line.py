@@ -95,9 +95,9 @@ class LineStage(Stage):
     def frame(self) -> tuple[Axis, float]:
         return Axis(hidden=True), 0.68
 
-    def figure(self) -> Figure:
+    def figure(self, *, described: bool = True) -> Figure:
         self.marks.append(segment("note", self.view.lo[0], 0, self.view.hi[0], 0))
-        return super().figure()
+        return super().figure(described=described)
 
     @property
     def _span(self) -> Box:

@@ -115,7 +115,7 @@ class Stage(ABC):
     def frame(self) -> tuple[Axis, float]:
         """The y axis, and the frame's height over its width."""
 
-    def figure(self) -> Figure:
+    def figure(self, *, described: bool = True) -> Figure:
         scene = self.scene
         under = ["disagreement", "strips", "gaps", "error", "runs"]
         over = ["target", "hypothesis", "extremes"]
@@ -141,7 +141,7 @@ class Stage(ABC):
             Axis(scene.x_label),
             y,
             scene.title,
-            self.description(),
+            self.description() if described else "",
             aspect,
             boxed=not y.hidden,
         )

@@ -24,6 +24,10 @@ from .stage_view import CURSORS, StageView
 _CURSORS = {"runs": "hand", "labellings": "hand", "by-k": "across"}
 
 
+def _held(view: FigureView, space: Workspace) -> Box | None:
+    return view.figure.view if view.figure and space.dragging else None
+
+
 class ChartView(FigureView):
     """A chart by name. It fades while its result is out of date."""
 
@@ -45,7 +49,7 @@ class ChartView(FigureView):
 
     def follow(self, space: Workspace, facts: Facts) -> None:
         self.set_theme(Theme(space.theme))
-        held = self.figure.view if self.figure and space.dragging else None
+        held = _held(self, space)
         if figure := self._session.contents.figure(self.name, facts, held=held):
             self.show_figure(figure, dragging=bool(held))
         else:
@@ -117,9 +121,8 @@ class Board(QWidget):
                 view.follow(space, facts)
                 figure = None if view.faded else view.figure
             elif stage_too:
-                figure = contents.figure(
-                    name, facts, space.teaching.motion if space.teaching else None
-                )
+                motion = space.teaching.motion if space.teaching else None
+                figure = contents.figure(name, facts, motion, _held(view, space))
                 assert figure
                 figure = view.show_stage(
                     space, without(figure, "newest") if _resting(space) else figure

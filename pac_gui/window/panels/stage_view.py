@@ -10,12 +10,11 @@ from PySide6.QtGui import (
     QFocusEvent,
     QMouseEvent,
     QNativeGestureEvent,
-    QPainter,
-    QPaintEvent,
     QPen,
+    QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QGraphicsRectItem, QToolTip
 
 from pac_model.arrays import Point
 from pac_model.shapes import Box
@@ -49,8 +48,12 @@ CURSORS = {
 
 class StageView(FigureView):
     def __init__(self, session: Session) -> None:
+        self.ring = QGraphicsRectItem()  # shows that Tab has brought the keys here
+        self.ring.setZValue(3)
+        self.ring.hide()
         super().__init__()
-        self._session, self._over_target, self._ringed = session, False, False
+        self.scene().addItem(self.ring)
+        self._session, self._over_target = session, False
         self._swipe, self._turned_at, self._exact_weight = object(), 0.0, 0.0
         self.setAccessibleName("Stage")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -67,6 +70,7 @@ class StageView(FigureView):
         quiet = self._session.contents.words and space.tool == "target" and not space.guessing
         handles = [] if quiet and not self._over_target else tool.marks(space)
         self.set_theme(Theme(space.theme))
+        self._fit_ring()
         self.show_figure(replace(figure, marks=marks + handles), dragging=space.dragging)
         return figure
 
@@ -177,14 +181,19 @@ class StageView(FigureView):
         if isinstance(tool_of(space), PaintTool) and not space.hold:
             self._session.set(pen=None)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_ring()
+
     def focusInEvent(self, event: QFocusEvent) -> None:
         by_keys = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
-        self._ringed = event.reason() in by_keys
-        self.viewport().update()
+        self.ring.setVisible(event.reason() in by_keys)
+        self._fit_ring()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if self._ringed and self.hasFocus():
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(QPen(QColor(self.theme["other"]), 2))
-                painter.drawRect(self.viewport().rect().adjusted(1, 1, -1, -1))
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.ring.hide()
+
+    def _fit_ring(self) -> None:
+        if self.ring.isVisible():
+            self.ring.setPen(QPen(QColor(self.theme["other"]), 2))
+            self.ring.setRect(self.viewport().rect().adjusted(1, 1, -1, -1))
