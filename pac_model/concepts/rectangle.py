@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Flags, Floats
+from ..arrays import Flags, Floats, remembered
 from ..limits import TIE
 from ..shapes import Box, Shape
 from ..theory.bounds import StripProof, binomial_head
@@ -53,6 +53,7 @@ def _midpoint(points: Floats, labels: Flags, domain: Box) -> Box | None:
     return Box.first((fits[0].array + fits[1].array) / 2) if fits else None
 
 
+@remembered
 def _fewest(points: Floats, labels: Flags, domain: Box) -> Box | None:
     inner = _tightest(points, labels, domain)
     if inner and (inner.contains(points) != labels).any():

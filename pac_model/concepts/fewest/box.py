@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Flags, Floats, Ints, frozen, remembered
+from ...arrays import Flags, Floats, Ints
 
-AT_ONCE = 60_000  # columns times bottoms times tops
+AT_ONCE = 300_000  # columns times bottoms times tops
 
 
 def _bands(values: Floats, labels: Flags) -> Ints:
@@ -17,40 +17,40 @@ def _bands(values: Floats, labels: Flags) -> Ints:
     return np.append(0, starts.cumsum()).take(back)
 
 
-def _sums(columns: Ints, rows: Ints, weights: Ints) -> Any:
-    """The weight before each column and under each row."""
-    grid = np.zeros((columns[-1] - columns[0] + 2, rows.max() + 2), dtype=np.int16)
-    np.add.at(grid, (columns - columns[0] + 1, rows + 1), weights)
-    return grid.cumsum(axis=0, dtype=np.int16).cumsum(axis=1, dtype=np.int16)
+def _columns(columns: Ints, rows: Ints, weights: Ints, bottoms: Ints, tops: Ints) -> Any:
+    """Each column's weight between each bottom and top. Empty ones make up a power of two."""
+    count, height = 1 << int(columns[-1] - columns[0]).bit_length(), rows.max() + 2
+    grid = np.bincount((columns - columns[0]) * height + rows + 1, weights, count * height)
+    under = grid.astype(np.int16).reshape(count, height).cumsum(axis=1, dtype=np.int16)
+    return under.take(tops, axis=1)[:, None] - under.take(bottoms, axis=1)[..., None]
+
+
+def _side_by_side(left: Any, right: Any) -> Any:
+    start, end = np.maximum(left[1], left[0] + right[1]), np.maximum(right[2], right[0] + left[2])
+    best = np.maximum(np.maximum(left[3], right[3]), left[2] + right[1])
+    return left[0] + right[0], start, end, best
 
 
 def _tables(columns: Ints, rows: Ints, weights: Ints, bottoms: Ints, tops: Ints) -> Any:
     """Between each bottom and top: the whole weight, and the best start, end and stretch."""
-    own, rows = np.unique(rows, return_inverse=True)
-    (bottoms, by_bottom), (tops, by_top) = (
-        np.unique(np.searchsorted(own, cuts), return_inverse=True) for cuts in (bottoms, tops)
-    )
     if (columns[-1] - columns[0]) * len(bottoms) * len(tops) < AT_ONCE:
-        under = _sums(columns, rows, weights)
-        sums = under[:, None, tops] - under[:, bottoms, None]
-        gains = sums - np.minimum.accumulate(sums)
-        found = [sums[-1], sums.max(axis=0), gains[-1], gains.max(axis=0)]
-    else:
-        half = np.searchsorted(columns, (columns[0] + columns[-1]) / 2)
-        left, right = (
-            _tables(columns[some], rows[some], weights[some], bottoms, tops)
-            for some in (slice(half), slice(half, None))
+        whole = _columns(columns, rows, weights, bottoms, tops)
+        found = whole, *[whole * (whole > 0)] * 3
+        while len(found[0]) > 1:
+            found = _side_by_side([each[::2] for each in found], [each[1::2] for each in found])
+        return np.concatenate(found)
+    half = np.searchsorted(columns, (columns[0] + columns[-1]) / 2)
+    halves = []
+    for some in (slice(half), slice(half, None)):
+        own, ranks = np.unique(rows[some], return_inverse=True)
+        (lows, by_low), (highs, by_high) = (
+            np.unique(own.searchsorted(cuts), return_inverse=True) for cuts in (bottoms, tops)
         )
-        start, end = (
-            np.maximum(left[1], left[0] + right[1]),
-            np.maximum(right[2], right[0] + left[2]),
-        )
-        best = np.maximum(np.maximum(left[3], right[3]), left[2] + right[1])
-        found = [left[0] + right[0], start, end, best]
-    return np.array(found).take(by_top, axis=2).take(by_bottom, axis=1)
+        found = _tables(columns[some], ranks, weights[some], lows, highs)
+        halves.append(found.take(by_high, axis=2).take(by_low, axis=1))
+    return np.array(_side_by_side(*halves))
 
 
-@remembered
 def heaviest_box(points: Floats, labels: Flags) -> Flags:
     """The samples in it, given at least one positive. Ties go to the lowest, then the leftmost."""
     columns, rows = (_bands(values, labels) for values in points)
@@ -60,4 +60,4 @@ def heaviest_box(points: Floats, labels: Flags) -> Flags:
     between = (rows >= bottom) & (rows <= top)
     sums = np.append(0, np.bincount(columns, weights * between).cumsum())
     last = (sums - np.minimum.accumulate(sums)).argmax()
-    return frozen(np.asarray(between & (columns >= sums[: last + 1].argmin()) & (columns < last)))
+    return np.asarray(between & (columns >= sums[: last + 1].argmin()) & (columns < last))
