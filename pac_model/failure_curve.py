@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -45,8 +45,9 @@ class Curve:
     failure: Floats
     runs: int
     links: Links
-    #: Whether it has only its bounds so far.
+    #: Whether it has only its bounds so far; and if so, whether a draft is only a moment away.
     pending: bool = False
+    drafting: bool = False
 
     @property
     def exact(self) -> bool:
@@ -160,10 +161,12 @@ class _Plan:
 
     def drafts(self) -> Iterator[Curve | None]:
         """The bounds alone, and then what a frame's worth of runs says at a few values of m."""
-        scene, promise, ms = self.scene, guarantee(self.scene, self.learner), self.ms[[0, -1]]
-        yield Curve(scene, promise, ms, np.ones(2), 0, self.links, pending=True)
-        ms = np.unique(np.rint(ms[1] * np.linspace(0, 1, 9) ** 2)).astype(np.int64)
-        if (runs := draft_runs(scene, int(ms.sum()), len(ms))) > 2:
+        scene, promise = self.scene, guarantee(self.scene, self.learner)
+        ms = np.unique(np.rint(self.ms[-1] * np.linspace(0, 1, 9) ** 2)).astype(np.int64)
+        runs = draft_runs(scene, int(ms.sum()), len(ms))
+        bare = Curve(scene, promise, self.ms[[0, -1]], np.ones(2), 0, self.links, pending=True)
+        yield replace(bare, drafting=bool(runs))
+        if runs:
             failures = yield from self._count_fits(range(runs), ms, BLOCK)
             yield Curve(scene, promise, ms, failures / runs, runs, self.links)
 

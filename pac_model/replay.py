@@ -26,7 +26,7 @@ from .shapes.disc import Disc, Discs
 from .work import Steps, blocks, finish
 
 FRAME_EFFORT = 4000  # microseconds of weighing that a frame has room for
-DRAFT_SAMPLES, FEWEST_DRAFTED = 1 << 14, 3
+DRAFT_SAMPLES = 1 << 14
 
 
 def draft_runs(scene: Scene, samples: int, fits: int = 1) -> int:
@@ -34,15 +34,14 @@ def draft_runs(scene: Scene, samples: int, fits: int = 1) -> int:
     learner = scene.chosen_learner
     fitted = 100 if learner.batched else 10 if learner.most == MAX_COUNT else 3
     weighed = int(FRAME_EFFORT / 3 / effort(scene))
-    return min(
-        DRAFT_SAMPLES // max(samples, 1), 100, min(fitted * (1 + 3 * (fits > 1)), weighed) // fits
-    )
+    count = min(fitted * (1 + 3 * (fits > 1)), weighed) // fits
+    count = min(count, DRAFT_SAMPLES // max(samples, 1), 100)
+    return count if count > 2 else 0  # fewer would say nothing
 
 
 def drafted_with_run(scene: Scene) -> int:
     """How many runs to fit along with the one on show; none if a frame has room for them all."""
-    count = 0 if needs_only_ends(scene, scene.chosen_learner) else draft_runs(scene, scene.m)
-    return count * (count >= FEWEST_DRAFTED)
+    return 0 if needs_only_ends(scene, scene.chosen_learner) else draft_runs(scene, scene.m)
 
 
 def _skimmed(scene: Scene, learner: Learner, kept: KeptRuns) -> Steps[Scored]:
@@ -93,11 +92,7 @@ class Replay:
         kept = kept_runs(scene, self.runs) if skims else None
         kept = kept if kept and (drafts or kept.runs == self.runs) else None
         ready = kept and kept.has(scene) and _weighs_at_once(scene, kept.runs)
-        if (
-            drafts
-            and not ready
-            and (count := min(draft_runs(scene, scene.m), self.runs)) >= FEWEST_DRAFTED
-        ):
+        if drafts and not ready and (count := min(draft_runs(scene, scene.m), self.runs)):
             pieces = yield from fit_each(scene, learner, range(count), [scene.m], SMALL_BLOCK)
             self.report(scene, pieces)
             yield

@@ -121,6 +121,9 @@ class Jobs:
             return bool(latest and latest.scene is self._replaying)
         return name in self._found and not getattr(self._found[name], "pending", False)
 
+    def _can_draft(self, name: str) -> bool:
+        return not self._has_result(name) if name == "runs" else self._found[name].drafting
+
     def _step(self, name: str) -> bool:
         """Says whether the job ended."""
         try:
@@ -142,7 +145,7 @@ class Jobs:
             self._step("failure")
             deadline = time.perf_counter() + SLICE_SECONDS
         for name in ("runs", "failure") if scene and scene.m <= MOST_DRAFTED else ():
-            while name in self._jobs and not self._has_result(name):
+            while name in self._jobs and self._can_draft(name):
                 if time.perf_counter() > deadline:
                     return
                 self._step(name)
