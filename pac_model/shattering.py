@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,7 @@ class Shattering:
         #: Whether each labelling is realised. The empty set realises the first.
         self.realised = self._fit(np.arange(1 << self.count), 0)[1]
         self.realised[0] = True
+        self._shapes: dict[int, Shape | None] = {0: None}
         self.vc_dimension = scene.hypothesis_class.vc_dimension
 
     def labels(self, labellings: Any) -> Flags:
@@ -79,15 +81,15 @@ class Shattering:
 
     def shapes(self, labellings: Ints) -> dict[int, Shape | None]:
         """For each of these that is realised, a shape that shows it clearly."""
-        found: dict[int, Shape | None] = {0: None} if 0 in labellings else {}
-        left = labellings[self.realised[labellings] & (labellings > 0)]
+        wanted = labellings[self.realised[labellings]].tolist()
+        left = np.array([each for each in wanted if each not in self._shapes])
         for pad in PADS:
             if len(left):
                 fits, right = self._fit(left, pad)
                 pairs = zip(left.tolist(), self.scene.hypothesis_class.shapes(fits), strict=True)
-                found |= dict(pair for pair, good in zip(pairs, right, strict=True) if good)
+                self._shapes.update(compress(pairs, right.tolist()))
                 left = left[~right]
-        return found
+        return {each: self._shapes[each] for each in wanted}
 
     def to_blame(self, labelling: int) -> Flags:
         """A smallest set of points whose labels no shape has, whatever it does with the rest."""

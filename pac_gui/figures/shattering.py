@@ -57,7 +57,9 @@ def stage(run: Run) -> Figure:
     view, labels, at = drawn.view, found.labels(labelling), on_stage(found.points)
     marks: list[Mark] = []
     if realised := found.realised[labelling]:
-        shape = found.shapes(np.array([labelling]))[labelling]
+        # The chart beside it shows them all, and together they cost little more than one.
+        wanted = np.arange(len(found.realised)) if found.count <= MOST_IN_FULL else [labelling]
+        shape = found.shapes(np.array(wanted))[labelling]
         rings = drawn.rings(shape)
         if scene.domain.dims == 1:
             (start, end), band = view.ranges[0], (LINE_HEIGHT - 0.3, LINE_HEIGHT + 0.3)

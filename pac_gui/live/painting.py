@@ -1,7 +1,6 @@
 """Marks drawn with QPainter."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import accumulate
 from operator import and_, ne
@@ -53,12 +52,12 @@ def _colour(theme: Theme, name: str, opacity: float = 1.0) -> QColor:
 
 
 @lru_cache(maxsize=256)
-def _pen(style: Style, theme: Theme, width: float) -> QPen:
+def _pen(style: Style, theme: Theme, width: float, *, solid: bool = False) -> QPen:
     if not style.width:
         return QPen(Qt.PenStyle.NoPen)
     colour = _colour(theme, style.stroke, 1 if style.fill else style.opacity)
     pen = QPen(colour, width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.MiterJoin)
-    if style.dash:
+    if style.dash and not solid:
         pen.setDashPattern(list(style.dash))
     return pen
 
@@ -134,6 +133,10 @@ def _upright(paths: Sequence[Floats], *, closed: bool) -> list[Corners] | None:
     return found
 
 
+def _has_long_sides(start: Floats, end: Floats) -> bool:
+    return bool(np.hypot(*(end - start)).sum() > LONG_STROKE * start.shape[1])
+
+
 class Brushes:
     """Draws marks in one frame and theme."""
 
@@ -177,43 +180,44 @@ class Brushes:
             self._rule(style, paths, closed=closed)
 
     def _draw_slanting(self, style: Style, paths: Sequence[Floats], *, closed: bool) -> None:
+        painter, width = self.painter, style.width * self.frame.em
         start, end = self.frame.strokes(paths, [closed] * len(paths))
         ends = list(accumulate(path.shape[1] for path in paths))
         each = list(map(slice, [0, *ends], ends))
-        if closed and style.fill:
-            area = QPainterPath()
-            for ring in each:
-                area.addPolygon(polygon(start[:, ring]))
-                area.closeSubpath()
-            # Hatching, slivers and pale outlined areas need no smoothing, and are quicker without.
-            rough = style.hatch or len(each) >= 20 or (style.width and style.opacity < 0.25)
-            self.painter.setRenderHint(SMOOTH, not rough)
-            self.painter.fillPath(area, _brush(style, self.theme, self.frame.em, self.ratio))
-        if style.width:
-            self._stroke(style, start, end, each, closed=closed)
-
-    def _stroke(
-        self, style: Style, start: Floats, end: Floats, each: list[slice], *, closed: bool
-    ) -> None:
-        painter, width = self.painter, style.width * self.frame.em
+        filled = [polygon(start[:, own]) for own in each] if closed and style.fill else []
+        if filled:
+            self._fill(style, filled)
+        if not width:
+            return
         thin = round(width * self.ratio) <= 1  # as for a rule; Qt has a quick way with one pixel
         pen = _pen(style, self.theme, 1 / self.ratio if thin else width)
         painter.setRenderHint(SMOOTH)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
         if not closed and all(own.stop - own.start == 2 for own in each):
             # At exactly one pixel, Qt would start the dots where the line enters the window.
             pen = _pen(style, self.theme, 1.01 / self.ratio) if thin else pen
             self._lines(np.concatenate([start, end])[:, ::2], pen)
             return
         in_strokes = closed and not thin and pen.color().alpha() == 255  # they overlap
-        for own in each:
-            a, b = start[:, own], end[:, own]
-            if in_strokes and np.hypot(*(b - a)).sum() > LONG_STROKE * a.shape[1]:
-                solid = _pen(replace(style, dash=()), self.theme, width)
-                self._lines(strokes(a, b, width, style.dash), solid)
-            else:
+        draw = painter.drawPolygon if closed else painter.drawPolyline
+        painter.setPen(pen)
+        for index, own in enumerate(each):
+            if in_strokes and _has_long_sides(a := start[:, own], b := end[:, own]):
+                self._lines(
+                    strokes(a, b, width, style.dash), _pen(style, self.theme, width, solid=True)
+                )
                 painter.setPen(pen)
-                (painter.drawPolygon if closed else painter.drawPolyline)(polygon(a))
+            else:
+                draw(filled[index] if filled else polygon(start[:, own]))
+
+    def _fill(self, style: Style, rings: list[QPolygonF]) -> None:
+        area = QPainterPath()
+        for ring in rings:
+            area.addPolygon(ring)
+            area.closeSubpath()
+        # Hatching, slivers and pale outlined areas need no smoothing, and are quicker without.
+        rough = style.hatch or len(rings) >= 20 or (style.width and style.opacity < 0.25)
+        self.painter.setRenderHint(SMOOTH, not rough)
+        self.painter.fillPath(area, _brush(style, self.theme, self.frame.em, self.ratio))
 
     def _lines(self, ends: Floats, pen: QPen) -> None:
         self.painter.setPen(pen)

@@ -75,7 +75,7 @@ class Rim(Side):
     def weigh(density: Mixture, probes: list[Probe]) -> Floats:
         ((_, room, depths),) = probes
         radii = np.minimum([room.radius, *(-depth for depth in depths)], room.radius)
-        smooth = density.weigh(Discs(room.centre, radii, density.domain).regions())
+        smooth = density.weigh(Discs(room.centre, radii, density.domain).circles())
         at, sums = _atoms_inward(density, room)
         return np.asarray(
             np.maximum(smooth[0] - smooth[1:], 0) + sums[np.searchsorted(at, depths, "right")]
@@ -108,10 +108,10 @@ class DiscsAround(ConceptClass):
     def _fewest(self, samples: Samples, domain: Box) -> Discs:
         """Ties go to the least radius. No disc parts two distances that are within its slack."""
         slack, radii = 4 * math.hypot(*slack_in(domain)[:, 0]), []
-        apart = distances(samples.points, self.centre)
+        apart, reach = distances(samples.points, self.centre), self._reach(domain)
         for each in ranked(apart, samples.labels, samples.sizes, slack):
             cuts = each.sums.argmax(axis=1)[:, None]
-            radii.append(np.where(cuts, each.edges(cuts, 0, self._reach(domain))[1], -1)[:, 0])
+            radii.append(np.where(cuts, each.edges(cuts, 0, reach)[1], -1)[:, 0])
         return Discs(self.centre, np.concatenate(radii), domain)
 
     def _out_to(self, extremes: Floats, domain: Box) -> Discs:
@@ -151,7 +151,7 @@ class DiscsAround(ConceptClass):
     def as_target(self, disc: Any, domain: Box) -> Disc:
         if not isinstance(disc, Disc):
             raise InputError("target must be a disc, such as {'centre': [0.5, 0.5], 'radius': 0.3}")
-        if not domain.contains(np.c_[list(disc.centre)])[0]:
+        if not domain.covers(Box(disc.centre, disc.centre)):
             raise InputError(f"target.centre must lie in the domain, {domain}")
         if not 0 <= disc.radius <= MAX_COORDINATE:
             raise InputError(f"target.radius must be 0 or more, not {disc.radius:g}")

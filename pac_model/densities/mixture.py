@@ -167,7 +167,7 @@ def _weighed(density: Mixture, regions: Regions) -> Floats:
         for own, found in ((owner, lines), (arc_owner, bends)):
             if len(own):
                 total += scale * np.bincount(own, np.concatenate(list(found)), regions.count)
-    return frozen(np.clip(total, 0, 1))
+    return frozen(np.minimum(np.maximum(total, 0), 1))
 
 
 def _slices(count: int) -> list[slice]:

@@ -43,8 +43,8 @@ class Box(Shape):
     @classmethod
     def first(cls, boxes: Floats) -> Box | None:
         """The first box of an array, or None if it is empty."""
-        lo, hi = boxes[:, :, 0]
-        return cls(tuple(lo.tolist()), tuple(hi.tolist())) if (lo <= hi).all() else None
+        lo, hi = boxes[:, :, 0].tolist()
+        return cls(tuple(lo), tuple(hi)) if all(map(le, lo, hi)) else None
 
     @property
     def dims(self) -> int:

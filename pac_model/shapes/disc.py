@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Flags, Floats, Point
 from .box import Box
 from .convex import Convex, Many, ring, slack_in
-from .regions import Regions, angle, dot
+from .regions import Arcs, Border, Regions, angle, dot
 from .shape import Handle, Measure, Room, Shape, rounded, tidy
 
 _TURN = np.linspace(-math.pi, math.pi, 120, endpoint=False)
+_ROUND = np.array([np.cos(_TURN), np.sin(_TURN)])
+_THIRDS = np.array([[1, -0.5, -0.5], [0, math.sqrt(0.75), -math.sqrt(0.75)]])
 
 
 def distances(points: Floats, centre: Point, slack: Floats | None = None) -> Floats:
@@ -56,7 +59,9 @@ class Disc(Convex):
         return density.weigh(theirs) + density.weigh(self.cut(ours))
 
     def outline_in(self, box: Box) -> list[Floats]:
-        centre, turns = np.array(self.centre)[:, None], _TURN
+        centre, turns, (x, y), r = np.array(self.centre)[:, None], _TURN, self.centre, self.radius
+        if box.covers(Box((x - r, y - r), (x + r, y + r))):
+            return [centre + r * _ROUND]
         if not box.contains(centre)[0]:  # more corners where the rim passes the box
             towards = np.array(box.centre)[:, None] - centre
             seen = angle(towards, box.outline()[0] - centre)
@@ -106,6 +111,18 @@ class Ring(Shape):
         return self.disc.outline_in(box) + replace(self.disc, radius=self.inner).outline_in(box)
 
 
+class Circles(Regions):
+    """Whole discs, which no edge cuts, so that each border is three equal arcs."""
+
+    @cached_property
+    def border(self) -> Border:
+        assert self.discs is not None
+        owner = np.arange(self.count).repeat(3)
+        spokes = (_THIRDS[:, None] * self.discs[2, :, None]).reshape(2, -1)
+        arcs = Arcs(self.discs[:2].take(owner, axis=1), spokes, np.full(len(owner), math.tau / 3))
+        return (self.corners, self.corners, self.owner), (arcs, owner)
+
+
 @dataclass(frozen=True, eq=False)
 class Discs(Many):
     """A negative radius stands for the empty set."""
@@ -121,10 +138,21 @@ class Discs(Many):
         radius = float(self.radii[index])
         return Disc(self.centre, radius, domain=self.domain) if radius >= 0 else None
 
-    def regions(self) -> Regions:
+    def _rows(self) -> Floats:
         discs = np.empty((3, len(self)))
         discs[0], discs[1], discs[2] = *self.centre, np.maximum(self.radii, 0)
-        return replace(self.domains(self.radii >= 0), discs=discs)
+        return discs
+
+    def regions(self) -> Regions:
+        return replace(self.domains(self.radii >= 0), discs=self._rows())
+
+    def circles(self) -> Regions:
+        """`regions`, by a quicker way that rounds differently, if all lie within the domain."""
+        pairs = zip(self.centre, self.domain.ranges, strict=True)
+        room = min(min(at - lo, hi - at) for at, (lo, hi) in pairs)
+        if self.radii.max() >= room:
+            return self.regions()
+        return Circles(np.empty((2, 0)), np.empty(0, dtype=np.int64), len(self), self._rows())
 
     def holds(self, points: Floats) -> Flags:
         return distances(points, self.centre, slack_in(self.domain)) <= self.radii[:, None]

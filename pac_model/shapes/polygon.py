@@ -92,9 +92,9 @@ class Polygon(Convex):
         return regions
 
     def outline_in(self, box: Box) -> list[Floats]:
-        (left, bottom), (right, top) = box.lo, box.hi
-        whole = all(left <= x <= right and bottom <= y <= top for x, y in self.vertices)
-        return [np.array(self.vertices).T] if whole else ring(self.regions(box))
+        (left, bottom), (right, top), (xs, ys) = box.lo, box.hi, zip(*self.vertices, strict=True)
+        whole = left <= min(xs) and max(xs) <= right and bottom <= min(ys) and max(ys) <= top
+        return [np.array((xs, ys))] if whole else ring(self.regions(box))
 
     @property
     def pieces(self) -> int:
@@ -161,9 +161,13 @@ class Polygons(Many):
     def _starts(self) -> list[int]:
         return list(self.hulls.owner.searchsorted(np.arange(len(self) + 1)).tolist())
 
+    @cached_property
+    def _vertices(self) -> tuple[Point, ...]:
+        return tuple(zip(*self.hulls.corners.tolist(), strict=True))
+
     def shape(self, index: int) -> Polygon | None:
         start, end = self._starts[index : index + 2]
-        vertices = tuple(map(tuple, self.hulls.corners[:, start:end].T.tolist()))
+        vertices = self._vertices[start:end]
         return Polygon(vertices, domain=self.domain) if vertices else None
 
     def regions(self) -> Regions:

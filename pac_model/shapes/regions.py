@@ -47,6 +47,10 @@ class Arcs(NamedTuple):
         return self.centres + self.spokes_at(shares)
 
 
+#: The starts, ends and owners of its straight pieces, and its arcs with their owners.
+Border = tuple[tuple[Floats, Floats, Ints], tuple[Arcs, Ints]]
+
+
 @dataclass(frozen=True, eq=False)
 class Regions:
     """Polygons whose corners (2, n) run anticlockwise, each perhaps cut to a disc."""
@@ -105,8 +109,7 @@ class Regions:
         return found
 
     @cached_property
-    def border(self) -> tuple[tuple[Floats, Floats, Ints], tuple[Arcs, Ints]]:
-        """The starts, ends and owners of its straight pieces, and its arcs with their owners."""
+    def border(self) -> Border:
         start, end = self.corners, self.corners.take(self._following, axis=1)
         if self.discs is None:
             return (start, end, self.owner), (
@@ -119,9 +122,7 @@ class Regions:
         return _cut_edges(rows[:2], rows[2:4], self.owner.take(real), rows[4:6], rows[6])
 
 
-def _cut_edges(
-    start: Floats, end: Floats, owner: Ints, centre: Floats, radius: Floats
-) -> tuple[tuple[Floats, Floats, Ints], tuple[Arcs, Ints]]:
+def _cut_edges(start: Floats, end: Floats, owner: Ints, centre: Floats, radius: Floats) -> Border:
     """The part of an edge outside its disc is pulled in, towards the centre, on to the rim."""
     step, before, after = end - start, start - centre, end - centre
     length = np.hypot(*step)
