@@ -3,7 +3,7 @@
 Almost no sample can, so almost none has to be placed and labelled.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, groupby, islice, pairwise
 from typing import Any
@@ -98,18 +98,19 @@ class Sieve:
             placed = int(width * self._near(count)[0].mean())  # of a run; all, on a table
             for rows in blocks(len(runs), self.block_size // max(some[-1][1], placed)):
                 own = runs[rows.start : rows.stop]
-                drawn = [
+                drawn = (
                     [each.rows(own, [chunk], min(chunk[1], scene.m - chunk[0])) for each in sources]
                     for chunk in some
-                ]
+                )
                 self._lower(found[:, rows.start : rows.stop], drawn, count)
                 yield
         return np.minimum(found, sample.placed_extremes(scene)) if scene.placed else found
 
-    def _lower(self, found: Floats, drawn: Sequence[Chunk], count: int) -> None:
+    def _lower(self, found: Floats, chunks: Iterable[Chunk], count: int) -> None:
         """By a stretch of each run: its samples near a side, then more for runs that had none."""
         looked, reached = self._near(count)
-        picked = [self._picked(chunk, looked) for chunk in drawn]
+        # Each is sifted as soon as it is drawn, while it is still in the processor's cache.
+        drawn, picked = zip(*((each, self._picked(each, looked)) for each in chunks), strict=True)
         self._take_in(found, *map(np.concatenate, zip(*picked, strict=True)))
         rows = np.logical_or.reduce(found > reached).nonzero()[0]
         by_stream = zip(*drawn, strict=True)
