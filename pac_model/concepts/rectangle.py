@@ -50,7 +50,11 @@ def _loosest(points: Floats, labels: Flags, domain: Box) -> Box | None:
 
 def _midpoint(points: Floats, labels: Flags, domain: Box) -> Box | None:
     fits = _both_fits(points, labels, domain)
-    return Box.first((fits[0].array + fits[1].array) / 2) if fits else None
+    if not fits:
+        return None
+    ends = zip(*((*box.lo, *box.hi) for box in fits), strict=True)
+    left, bottom, right, top = ((a + b) / 2 for a, b in ends)
+    return Box((left, bottom), (right, top))
 
 
 @remembered

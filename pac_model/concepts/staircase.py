@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -26,16 +25,18 @@ class Staircase:
     @staticmethod
     def around(inner: Box, negatives: Floats, domain: Box) -> Staircase | None:
         """None if a negative lies in `inner`, so that no rectangle is consistent."""
-        x, y = negatives
-        (x0, x1), (y0, y1) = inner.ranges
-        before, after, below, above = x < x0, x > x1, y < y0, y > y1
-        beside, off_row = before | after, below | above
-        if np.count_nonzero(beside | off_row) < len(x):
+        (x, y), (lo, hi), y0 = negatives, inner.array, inner.lo[1]
+        under, over = negatives < lo, negatives > hi
+        level = ~(under | over)[::-1]  # for each axis, whether it is within `inner` on the other
+        if np.count_nonzero(level[0] & level[1]):
             return None
-        left, right = _room(x.compress(~off_row), x0, x1, *domain.ranges[0])
-        bottom, top = _room(y.compress(~beside), y0, y1, *domain.ranges[1])
+        # It can grow to one float short of a negative that is level with it.
+        starts = np.maximum.reduce(np.where(under & level, negatives, -np.inf), 1, initial=-np.inf)
+        ends = np.minimum.reduce(np.where(over & level, negatives, np.inf), 1, initial=np.inf)
+        left, bottom = map(max, np.nextafter(starts, np.inf).tolist(), domain.lo)
+        right, top = map(min, np.nextafter(ends, -np.inf).tolist(), domain.hi)
         near = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
-        lefts, rights = (negatives.compress(near & side, axis=1) for side in (before, after))
+        lefts, rights = (negatives.compress(near & side[0], axis=1) for side in (under, over))
         leftward = _steps(-lefts[0], lefts[1], -left, y0, bottom, top)
         leftward[0] *= -1
         return Staircase(leftward, _steps(rights[0], rights[1], right, y0, bottom, top))
@@ -43,7 +44,7 @@ class Staircase:
     def largest(self) -> Box:
         """Ties go to the greatest left edge, then the least right."""
         (left, bottoms, tops), right = self.left, self.right
-        ends = np.array([[len(left) - 1], [right.shape[1] - 1]])
+        counts = len(left), right.shape[1]
 
         def areas(wide: Ints, tall: Ints) -> Floats:
             (i, j), width = tall, right[0][wide[1]] - left[wide[0]]
@@ -52,21 +53,18 @@ class Staircase:
 
         # Pairs of edges are tried in ever smaller blocks. No pair in a block is wider than its
         # last or taller than its first, which rules most blocks out.
-        firsts, size, enough = np.zeros((2, 1), dtype=np.int64), int(ends.max()) + 1, 0.0
-        while True:
-            parts = min(size, 32 if firsts.shape[1] == 1 else 4)
-            size = -(-size // parts)
-            firsts = (firsts[..., None] + size * _pairs(parts)).reshape(2, -1)
-            firsts = firsts.compress(np.logical_and(*(firsts <= ends)), axis=1)
-            found = areas(firsts, firsts)
-            enough = max(enough, found.max() * (1 - TIE))
-            if size == 1:
-                break
-            firsts = firsts.compress(
-                areas(np.minimum(firsts + size - 1, ends), firsts) >= enough, axis=1
-            )
+        size = -(-max(counts) // 32)
+        firsts = size * _pairs(*(-(-count // size) for count in counts))
+        enough = (found := areas(firsts, firsts)).max() * (1 - TIE)
+        while size > 1:
+            ends = np.array(counts)[:, None] - 1
+            hopeful = areas(np.minimum(firsts + size - 1, ends), firsts) >= enough
+            size = -(-size // (parts := min(size, 4)))
+            firsts = firsts[:, hopeful, None] + size * _pairs(parts, parts)[:, None]
+            firsts = firsts[:, np.logical_and(*(firsts <= ends[..., None]))]
+            enough = max(enough, (found := areas(firsts, firsts)).max() * (1 - TIE))
         i, j = min(firsts.compress(found >= enough, axis=1).T.tolist())
-        bottom, top = max(self.left[1, i], self.right[1, j]), min(self.left[2, i], self.right[2, j])
+        bottom, top = max(bottoms[i], right[1, j]), min(tops[i], right[2, j])
         # A float's worth of area is a tie, but no edge stops short of a negative that it clears.
         edges = (
             side[0][(side[1] <= bottom) & (side[2] >= top)][-1] for side in (self.left, self.right)
@@ -80,16 +78,9 @@ class Staircase:
         return np.stack([np.append(x, x[::-1]), np.append(levels[0], levels[1, ::-1])])
 
 
-@cache
-def _pairs(count: int) -> Ints:
-    return np.indices((count, count)).reshape(2, 1, -1)
-
-
-def _room(blockers: Floats, lo: float, hi: float, start: float, end: float) -> tuple[float, float]:
-    """How far [lo, hi] can grow: one float short of a blocker, and no further than the domain."""
-    below = np.maximum.reduce(blockers.compress(blockers < lo), initial=-np.inf)
-    above = np.minimum.reduce(blockers.compress(blockers > hi), initial=np.inf)
-    return max(math.nextafter(below, math.inf), start), min(math.nextafter(above, -math.inf), end)
+@lru_cache(maxsize=64)
+def _pairs(first: int, second: int) -> Ints:
+    return np.indices((first, second)).reshape(2, -1)
 
 
 def _steps(
