@@ -11,7 +11,7 @@ import numpy as np
 from .arrays import Floats
 from .concepts.learner import Learner, Problem
 from .scene import Scene
-from .theory.bounds import Formula, VcProof
+from .theory.bounds import Failure, Formula, StripProof, VcProof
 from .theory.powers import Chances
 from .theory.strips import missed
 from .work import Steps, finish
@@ -151,14 +151,21 @@ def bounds(scene: Scene, first: int, last: int, learner: Learner | None = None) 
     cover, proof = scene.chosen_learner.cover, scene.hypothesis_class.strip_proof
     if not (cover and proof and guarantee(scene, learner).by_strips):
         return dict.fromkeys(LINKS)
-    epsilon, ms = scene.visible_epsilon, np.arange(first, last + 1.0)
+    general = _for_any_density(proof, cover.worst_case, scene.visible_epsilon, first, last)
     return {
         "exact": None,
         "strip_missed": missed(scene.strips, scene.mixture, 1 - scene.noise_positive)(first, last),
-        "worst_case": cover.worst_case(epsilon, ms),
-        "union": proof.union(epsilon, ms),
-        "exponential": proof.exponential(epsilon, ms),
+        **{name: chances.copy() for name, chances in general.items()},
     }
+
+
+@lru_cache(maxsize=1)  # no drag on the stage changes them
+def _for_any_density(
+    proof: StripProof, worst_case: Failure, epsilon: float, first: int, last: int
+) -> dict[str, Floats]:
+    ms = np.arange(first, last + 1.0)
+    links = {"worst_case": worst_case, "union": proof.union, "exponential": proof.exponential}
+    return {name: link(epsilon, ms) for name, link in links.items()}
 
 
 def chain(scene: Scene, first: int, last: int, learner: Learner | None = None) -> Links:

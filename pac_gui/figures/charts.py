@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from pac_model import Box, Run, Scene
-from pac_model.arrays import Floats, Ints
+from pac_model.arrays import Floats, Ints, remembered
 from pac_model.failure_curve import Curve
 from pac_model.guarantee import UNBOUNDED_REACH, guarantee, horizon
 from pac_model.limits import TIE
@@ -22,6 +22,7 @@ from .marks import (
     Mark,
     Region,
     Spot,
+    backdrop,
     corners,
     note,
     segment,
@@ -259,6 +260,19 @@ def _own_curve(curve: Curve, view: Box, name: str) -> tuple[list[Mark], Label]:
     )
 
 
+@remembered
+def _bound(chances: Floats, link: str, text: str, view: Box) -> tuple[Line, Label]:
+    (role, start, way), ms = CURVES[link], _thinned(len(chances))
+    path, size = _logged(ms, chances[ms], view), 1.15 if "$" in text else 1.0
+    return Line(role, [path]), curve_name(role, text, along(path, view, start, way), size)
+
+
+@lru_cache(maxsize=4)
+def _delta_line(view: Box, limit: float) -> tuple[Line, Label]:
+    name = Label("limit", "$δ$", level(view, limit, 0), 1.2, still=True)
+    return segment("limit", 0, limit, view.hi[0], limit), name
+
+
 @lru_cache(maxsize=8)
 def failure_chart(
     curve: Curve,
@@ -274,32 +288,28 @@ def failure_chart(
     ):  # its bound is far past the fall
         end = min(end, int(round_up(3 * curve.needed)))
     view = held or Box((0, math.floor(limit) - 1), (end, 0.12))
-    marks: list[Mark] = [segment("limit", 0, limit, view.hi[0], limit)]
-    labels = [Label("limit", "$δ$", level(view, limit, 0), 1.2, still=True)]
-    later: list[Mark] = []
+    line, label = _delta_line(view, limit)
+    marks: list[Mark] = [line]
+    labels, later, moving = [label], list[Mark](), list[Mark]()
     for link in (*shown, *(coming or ())):
+        own = marks
         if link == "exact" and not curve.pending:
             lines, label = _own_curve(curve, view, "run fails" if chained else "this density")
+            if held:  # the bounds then stay the same backdrop from frame to frame
+                own, label = moving, replace(label, still=False)
         elif (chances := curve.links[link]) is not None:
-            (role, start, way), ms, text = (
-                CURVES[link],
-                _thinned(len(chances)),
-                _link_name(scene, link),
-            )
-            lines = [Line(role, [path := _logged(ms, chances[ms], view)])]
-            label = curve_name(
-                role, text, along(path, view, start, way), 1.15 if "$" in text else 1.0
-            )
+            *lines, label = _bound(chances, link, _link_name(scene, link), view)
         else:
             continue
-        (marks if link in shown else later).extend(lines)
+        (own if link in shown else later).extend(lines)
         labels += [label] * (link in shown)
     words, y = (
         f"The chance of failure against m. {curve.sentence()}",
         Axis("chance, capped at 1" if chained else "P(error > ε)", log=True),
     )
+    under = backdrop(*marks) if held else marks
     lines_to_come = [mark for mark in later if isinstance(mark, Line)]
-    return Figure(view, (), labels, marks, SAMPLES, y, description=words, coming=lines_to_come)
+    return Figure(view, moving, labels, under, SAMPLES, y, description=words, coming=lines_to_come)
 
 
 def at_m(chart: Figure, m: int) -> Figure:
@@ -310,10 +320,12 @@ def at_m(chart: Figure, m: int) -> Figure:
         return replace(chart, labels=[*chart.labels, beyond])
     # Dots, since an upright line would pass through the curves' names.
     roles = {role for role, _, _ in CURVES.values()}
-    paths = (p for n in chart.backdrop if isinstance(n, Line) and n.role in roles for p in n.paths)
+    drawn = *chart.backdrop, *chart.marks
+    paths = (p for n in drawn if isinstance(n, Line) and n.role in roles for p in n.paths)
     heights = [np.interp(m, *path) for path in paths if path[0, 0] <= m <= path[0, -1]]
     tick = chart.view.at(0, 0.05)[1]
     marks = (
+        *chart.marks,
         segment("note", m, bottom, m, tick),
         Dots("reading", np.array([[m] * len(heights), heights])),
     )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -111,6 +112,12 @@ class Figure:
         """The whole frame if it is boxed, or else the lines of the axes."""
         order = [3, 0, 1, 2, 3] if self.boxed else [0, 1] if self.y.hidden else [3, 0, 1]
         return Line("axis", [self.view.outline()[0][:, order]] * (not self.x.hidden))
+
+
+@lru_cache(maxsize=8)
+def backdrop(*marks: Mark) -> tuple[Mark, ...]:
+    """The same object, for as long as it has the same marks."""
+    return marks
 
 
 def boxes(role: str, *some: Box | None) -> Region:

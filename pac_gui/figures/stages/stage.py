@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -18,17 +18,12 @@ from pac_model.shapes.predictor import Predictor, Sketch
 from pac_model.theory.strips import Strip
 
 from .. import density
-from ..marks import Axis, Dots, Figure, Label, Mark, Samples, Spot, corners, marker_scale
+from ..marks import Axis, Dots, Figure, Label, Mark, Samples, Spot, backdrop, corners, marker_scale
 from ..text import as_rows, number, percent, place, plural, run_verdict, share
 
 CROWD = 3000  # above this many, samples go under the regions
 #: The layers that have nothing to say before the first sample.
 LEARNED = frozenset({"hypothesis", "error", "gaps", "extremes", "disagreement", "runs"})
-
-
-@lru_cache(maxsize=4)  # a figure's backdrop is the same object while it looks the same
-def _backdrop(shading: tuple[Mark, ...], rows: tuple[Mark, ...]) -> tuple[Mark, ...]:
-    return shading + rows
 
 
 LAYER_NAMES = {
@@ -137,7 +132,7 @@ class Stage(ABC):
             self.view,
             self.marks,
             sorted(self.labels, key=lambda label: not label.names_line),  # names get first pick
-            _backdrop(shading, rows),
+            backdrop(*shading, *rows),
             Axis(scene.x_label),
             y,
             scene.title,
