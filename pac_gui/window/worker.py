@@ -76,14 +76,15 @@ class Worker(QObject):
 
     def stop(self) -> None:
         """At once, whatever it is doing."""
+        idle = not self.busy  # then it has no file open, and may take its time to free its memory
         self.cancel()
-        self._kill()
+        self._kill(0 if idle else None)
 
-    def _kill(self) -> None:
+    def _kill(self, patience: float | None = None) -> None:
         """A parser, or a user's learner, never looks to see that it has been cancelled."""
         if self._process:
             self._process.kill()
-            self._process.join()
+            self._process.join(patience)
             self._asker.shutdown(cancel_futures=True)
             self._pipe.close()
             self._process = None

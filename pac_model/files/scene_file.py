@@ -222,8 +222,8 @@ def _line(key: str, value: Any) -> list[str]:
     if not isinstance(value, list | np.ndarray):
         return [f"{key} = {_json(value)}"]
     texts = [
-        ", " * bool(at) + _json(value[at : at + 5000]).replace(".0,", ",").replace(".0]", "]")[1:-1]
-        for at in range(0, len(value), 5000)
+        ", " * bool(at) + _json(value[at : at + 500]).replace(".0,", ",").replace(".0]", "]")[1:-1]
+        for at in range(0, len(value), 500)
     ]
     if sum(map(len, texts)) > 78 and np.ndim(value[0]):
         return [f"{key} = [\n  ", *(text.replace(", [", ",\n  [") for text in texts), "\n]"]
