@@ -99,6 +99,61 @@ def test_a_draft_that_ends_past_the_deadline_is_still_shown(monkeypatch):
     assert 2 < work.results.many.runs < 1000
 
 
+@pytest.mark.parametrize("name", ["threshold", "three-intervals", "disc", "halfplane"])
+def test_a_costly_learner_fits_its_draft_along_with_the_run_on_show(open_window, monkeypatch, name):
+    scene = load(name).replace(m=150, run=2, learner="erm", noise_positive=0.1, noise_negative=0.1)
+    settle(window := open_window(scene))
+    x, y = (*scene.target.handles(0)[:, 0], 0.5)[:2]
+    (pointer := Pointer(window.stage)).press(x, y)
+    with monkeypatch.context() as patch:
+        patch.setattr(jobs.Jobs, "draft", lambda _: None)
+        pointer.move(x + 0.05, y)
+    many = window.background.many
+    fresh = trials(window.scene, many.runs)
+    assert many.goal == 1000 and many.errors.tolist() == fresh.errors.tolist()
+    assert many.hypotheses == fresh.hypotheses
+    assert window.run.summary() == Run(window.scene).summary()
+    assert np.array_equal(window.run.history, Run(window.scene).history)
+
+
+@pytest.mark.usefixtures("unhurried")
+def test_a_curve_too_costly_to_draft_takes_no_time_from_a_frame(monkeypatch):
+    work, scene = jobs.Jobs(), load("halfplane").replace(learner="erm", noise_positive=0.1)
+    monkeypatch.setattr(many_runs, "fit_all", lambda *_: pytest.fail("it fitted a run"))
+    work.follow(scene, jobs.Needs(frozenset({"failure"})))
+    work.draft()
+    assert work.results.failure.pending and work.busy
+
+
+def test_in_a_drag_the_curve_of_this_density_moves_over_the_same_bounds(open_window):
+    humps = load("threshold").presets["Two humps"]
+    window = open_window(load("threshold").replace(m=12, density=humps))
+    press(window, "Ctrl+5")
+    settle(window)
+    chart, c, backdrops = window.results.charts["failure"], window.scene.target.lo[0], []
+    (pointer := Pointer(window.stage)).press(c, 0.5)
+    for step in (0.1, 0.2):
+        pointer.move(c + step, 0.5)
+        backdrops.append(chart.figure.backdrop)
+        at_rest = build.complete("failure", Run(window.scene))
+        for role in ("curve", "bound", "worst"):
+            (now,), (wanted,) = (marks_of(each, role) for each in (chart.figure, at_rest))
+            assert np.array_equal(now.paths, wanted.paths)
+        (now,), (wanted,) = (marks_of(each, "reading") for each in (chart.figure, at_rest))
+        assert sorted(now.points[1]) == sorted(wanted.points[1])
+        assert "this density" in [each.label.text.replace("\n", " ") for each in chart.placed]
+    assert backdrops[0] is backdrops[1]
+
+
+def test_a_screen_reader_is_told_of_a_drag_when_it_ends(window):
+    said, pointer = window.stage.accessibleDescription(), Pointer(window.stage)
+    pointer.press(0.5, 0.5)
+    pointer.move(0.6, 0.5)
+    assert window.stage.accessibleDescription() == said
+    pointer.release()
+    assert "R at 0.3 to 0.9" in window.stage.accessibleDescription()
+
+
 def test_a_curves_name_stays_put_in_a_drag_while_that_place_is_good():
     def names(c, earlier=()):
         run = Run(load("threshold").replace(target={"c": c}, density=humps))

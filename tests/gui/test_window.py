@@ -18,6 +18,7 @@ from pac_gui.workspace.commands import COMMANDS
 from pac_gui.workspace.state import MODES
 from pac_model import trials
 from tests.driving import Pointer, press, settle, type_into
+from tests.pictures import screenshot
 from tests.scenes import AWKWARD, TIMESTAMPS
 
 
@@ -229,6 +230,30 @@ def test_controls_are_named_and_reached_by_tab(window):
     assert controls <= reached
     assert all(c.accessibleName() or c.text() for c in controls)
     assert "24 samples" in window.stage.accessibleDescription()
+
+
+def test_the_stage_is_ringed_only_while_tab_has_brought_the_keys_there(window):
+    def corner():
+        return screenshot(window.stage).getpixel((window.stage.width() - 1, 30))
+
+    plain = corner()
+    for leave in (window.sidebar.epsilon.field.setFocus, lambda: window.resize(1300, 700)):
+        window.stage.clearFocus()
+        window.stage.setFocus(Qt.FocusReason.TabFocusReason)
+        assert corner() != plain
+        leave()
+        QApplication.processEvents()
+        assert corner() == plain
+
+
+def test_the_axes_are_numbered_anew_after_a_zoom(window):
+    def under_frame():
+        left, bottom = window.stage.frame.box.lo[0], window.stage.frame.box.hi[1]
+        return screenshot(window.stage).crop((left + 40, bottom + 12, left + 300, bottom + 30))
+
+    before = under_frame()
+    press(window, "Z")
+    assert under_frame() != before and len(before.getcolors(10_000)) > 10
 
 
 def test_letters_stay_commands_when_the_stage_gives_way_to_a_chart(window):

@@ -150,3 +150,9 @@ def test_replacing_a_field_is_making_the_scene_afresh():
         scene.replace(placed=[[0.9, 0.9]]).replace(domain=Box.of((0, 0.85), (0, 0.85)))
     with pytest.raises(TypeError, match="samples"):
         scene.replace(samples=3)
+
+
+def test_a_curves_links_are_the_callers_own():
+    scene = load("uniform")
+    curve(scene).links["union"][:] = 7
+    assert curve(scene).links["union"].max() <= 4

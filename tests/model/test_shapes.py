@@ -11,7 +11,8 @@ from pytest import approx
 from scipy import integrate
 from scipy.special import ndtr
 
-from pac_model import Box, Cells, Gaussian, Points, Run, Scene, Uniform
+from pac_model import Box, Cells, Gaussian, Points, Run, Scene, Uniform, load
+from pac_model.shapes.disc import Discs
 from pac_model.shapes.polygon import Polygon
 from tests.scenes import REFERENCE, SQUARE, seeds
 
@@ -221,3 +222,13 @@ def test_the_hull_of_a_great_many_points_is_shapelys(kind):
     theirs = shapely.get_coordinates(shapely.convex_hull(shapely.multipoints(np.transpose(points))))
     ours = Polygon.around(np.array(points), SQUARE).vertices
     assert sorted(ours) == sorted(set(map(tuple, theirs.tolist())))
+
+
+@pytest.mark.parametrize("centre", [(0.45, 0.55), (0.2, 0.5)])
+def test_whole_discs_weigh_the_same_by_three_arcs_as_by_the_domains_edges(centre):
+    discs = Discs(centre, np.array([0, 0.01, 0.2, 0.44]), SQUARE)
+    scene = load("disc")
+    painted = Cells.of(SQUARE, np.random.default_rng(0).integers(0, 100, (9, 7)))
+    for parts in (*scene.presets.values(), (painted,), (Gaussian((0.5, 0.4), (0.002, 0.3), 0.9),)):
+        weigh = scene.replace(density=parts).mixture.weigh
+        assert weigh(discs.circles()) == approx(weigh(discs.regions()), abs=1e-13)

@@ -160,7 +160,7 @@ class Stage(ABC):
             drawn = scene.experiment if run.size > CROWD else (*drawn, "noisy")
         inside = None if scene.noisy else self.rings(scene.truth)
         self.marks.append(Samples(x, y, run.tally.labels, (drawn, scene.run, scale), inside, scale))
-        rings = {"placed": np.arange(len(scene.placed))} if scene.placed else {}
+        rings = {"placed": np.arange(len(scene.placed))}
         marked = slice(CROWD)
         if scene.chosen_learner.minimises and "hypothesis" in self.layers:
             said = run.predict(run.tally.points[:, marked])

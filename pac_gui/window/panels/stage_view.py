@@ -11,10 +11,9 @@ from PySide6.QtGui import (
     QMouseEvent,
     QNativeGestureEvent,
     QPen,
-    QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QGraphicsRectItem, QToolTip
+from PySide6.QtWidgets import QToolTip
 
 from pac_model.arrays import Point
 from pac_model.shapes import Box
@@ -48,11 +47,10 @@ CURSORS = {
 
 class StageView(FigureView):
     def __init__(self, session: Session) -> None:
-        self.ring = QGraphicsRectItem()  # shows that Tab has brought the keys here
-        self.ring.setZValue(3)
-        self.ring.hide()
         super().__init__()
-        self.scene().addItem(self.ring)
+        self._ring = self.scene().addRect(0, 0, 0, 0)
+        self._ring.setZValue(3)
+        self._ring.hide()
         self._session, self._over_target = session, False
         self._swipe, self._turned_at, self._exact_weight = object(), 0.0, 0.0
         self.setAccessibleName("Stage")
@@ -70,7 +68,6 @@ class StageView(FigureView):
         quiet = self._session.contents.words and space.tool == "target" and not space.guessing
         handles = [] if quiet and not self._over_target else tool.marks(space)
         self.set_theme(Theme(space.theme))
-        self._fit_ring()
         self.show_figure(replace(figure, marks=marks + handles), dragging=space.dragging)
         return figure
 
@@ -181,19 +178,12 @@ class StageView(FigureView):
         if isinstance(tool_of(space), PaintTool) and not space.hold:
             self._session.set(pen=None)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit_ring()
-
     def focusInEvent(self, event: QFocusEvent) -> None:
+        """The ring never outlasts a size or a theme, since the board then takes the keys anew."""
         by_keys = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
-        self.ring.setVisible(event.reason() in by_keys)
-        self._fit_ring()
+        self._ring.setPen(QPen(QColor(self.theme["other"]), 2))
+        self._ring.setRect(self.viewport().rect().adjusted(1, 1, -1, -1))
+        self._ring.setVisible(event.reason() in by_keys)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.ring.hide()
-
-    def _fit_ring(self) -> None:
-        if self.ring.isVisible():
-            self.ring.setPen(QPen(QColor(self.theme["other"]), 2))
-            self.ring.setRect(self.viewport().rect().adjusted(1, 1, -1, -1))
+        self._ring.hide()
