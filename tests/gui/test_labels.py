@@ -8,6 +8,7 @@ import pytest
 from pac_gui.figures import build, layout
 from pac_gui.figures.labels import place_labels
 from pac_gui.figures.marks import Line, Region, Samples
+from pac_gui.figures.outlines import spots_on
 from pac_gui.figures.stages.plane import OUTWARD
 from pac_gui.sources import catalogue
 from pac_model import Box, Points, Run, load, tables
@@ -126,3 +127,11 @@ def test_labels_keep_clear_of_each_other_at_any_size_of_r(size, corner):
     assert "$R$" in text and "$R'$" in text
     cornered = size < 0.1 and corner != 0.5  # two sides have no room, and may be left out
     assert text.count("T_") >= (2 if cornered else 4)
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_rings_name_first_tries_the_side_and_the_direction_that_it_is_given(way):
+    disc, view = load("disc").target, Box((0, 0), (2, 1))
+    x, y, dx, dy = spots_on(disc.outline(), view, np.pi / 4, way)[0]
+    assert (dx, dy) == (way, way) and x > 0.5 < y
+    assert np.hypot(x - 0.5, y - 0.5) == pytest.approx(disc.radius, abs=1e-3)

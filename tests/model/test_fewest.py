@@ -9,6 +9,7 @@ from hypothesis import given
 from pytest import approx
 
 from pac_model import Box, InputError, Points, Run, arrays, curve, dumps, load, sweep, trials
+from pac_model.concepts.fewest import box
 from pac_model.error import target_risk
 from pac_model.guarantee import gap_bound, guarantee
 from pac_model.sweeps import held_out_k
@@ -163,3 +164,13 @@ def test_what_is_remembered_from_the_last_fit_changes_no_result(name, monkeypatc
     found = [Run(start.replace(**change), charted=True).summary() for change in changes]
     monkeypatch.setattr(arrays, "MOST_REMEMBERED", -1)
     assert found == [Run(start.replace(**change), charted=True).summary() for change in changes]
+
+
+@given(seeds)
+def test_the_heaviest_box_is_the_same_however_often_its_columns_are_halved(seed):
+    rng = np.random.default_rng(seed)
+    points, labels = rng.integers(0, 25, (2, 60)) / 25, np.append(True, rng.random(59) < 0.5)
+    whole = box.heaviest_box(points, labels)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(box, "AT_ONCE", 200)
+        assert np.array_equal(box.heaviest_box(points, labels), whole)

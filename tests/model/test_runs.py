@@ -223,3 +223,13 @@ def test_only_a_bound_that_holds_is_given(scene, size):
 def test_a_used_scene_can_be_sent_to_another_process(scene):
     error = Run(scene).error
     assert Run(pickle.loads(pickle.dumps(scene))).error == error
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_largest_rectangle_in_a_ring_is_the_best_of_every_pair_of_steps(seed):
+    turns = np.random.default_rng(seed).uniform(0, 2 * np.pi, 1500)
+    ring = 0.5 + 0.4 * np.array([np.cos(turns), np.sin(turns)])
+    stairs = Staircase.around(Box.of((0.49, 0.51), (0.49, 0.51)), ring, SQUARE)
+    left, right = stairs.left[:, :, None], stairs.right[:, None]
+    heights = np.minimum(left[2], right[2]) - np.maximum(left[1], right[1])
+    assert np.prod(stairs.largest().size) == approx(((right[0] - left[0]) * heights).max(), 1e-11)
