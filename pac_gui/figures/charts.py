@@ -295,8 +295,7 @@ def failure_chart(
         own = marks
         if link == "exact" and not curve.pending:
             lines, label = _own_curve(curve, view, "run fails" if chained else "this density")
-            if held:  # the bounds then stay the same backdrop from frame to frame
-                own, label = moving, replace(label, still=False)
+            own = moving if held else marks  # in a drag, the bounds stay the same backdrop
         elif (chances := curve.links[link]) is not None:
             *lines, label = _bound(chances, link, _link_name(scene, link), view)
         else:
@@ -308,7 +307,7 @@ def failure_chart(
         Axis("chance, capped at 1" if chained else "P(error > ε)", log=True),
     )
     under = backdrop(*marks) if held else marks
-    lines_to_come = [mark for mark in later if isinstance(mark, Line)]
+    lines_to_come = [mark for mark in later + moving if isinstance(mark, Line)]
     return Figure(view, moving, labels, under, SAMPLES, y, description=words, coming=lines_to_come)
 
 

@@ -106,7 +106,7 @@ class Figure:
     description: str = ""
     aspect: float = 0.62  # height over width; kept on screen only if 1
     boxed: bool = False
-    coming: Sequence[Line] = ()  # not drawn yet, but labels already keep clear of them
+    coming: Sequence[Line] = ()  # not in the backdrop, but its labels keep clear of them
 
     def border(self) -> Line:
         """The whole frame if it is boxed, or else the lines of the axes."""

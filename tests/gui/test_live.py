@@ -132,7 +132,7 @@ def test_in_a_drag_the_curve_of_this_density_moves_over_the_same_bounds(open_win
     settle(window)
     chart, c, backdrops = window.results.charts["failure"], window.scene.target.lo[0], []
     (pointer := Pointer(window.stage)).press(c, 0.5)
-    for step in (0.1, 0.2):
+    for step in (0.1, 0.2, 0.26):
         pointer.move(c + step, 0.5)
         backdrops.append(chart.figure.backdrop)
         at_rest = build.complete("failure", Run(window.scene))
@@ -141,7 +141,8 @@ def test_in_a_drag_the_curve_of_this_density_moves_over_the_same_bounds(open_win
             assert np.array_equal(now.paths, wanted.paths)
         (now,), (wanted,) = (marks_of(each, "reading") for each in (chart.figure, at_rest))
         assert sorted(now.points[1]) == sorted(wanted.points[1])
-        assert "this density" in [each.label.text.replace("\n", " ") for each in chart.placed]
+        now, wanted = (place_labels(each, chart.frame) for each in (chart.figure, at_rest))
+        assert [each.box for each in now] == [each.box for each in wanted]
     assert backdrops[0] is backdrops[1]
 
 
