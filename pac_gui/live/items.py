@@ -148,12 +148,18 @@ class GroundItem(_Item):
         place = painter.transform().mapRect(rectangle(frame.view))
         x0, y0, x1, y1 = (round(v, 4) for v in place.getCoords())  # type: ignore[attr-defined]
         self.brushes = Brushes(painter, replace(frame, box=Box((x0, y0), (x1, y1))), theme, ratio)
-        self._paper = blank(frame.page[0] + 1, frame.page[1] + 1, ratio, theme["paper"])
         self._picture = None
+
+    def _drawn(self, frame: Frame, theme: Theme, ratio: float) -> QPixmap:
+        picture = blank(frame.page[0] + 1, frame.page[1] + 1, ratio, theme["paper"])
         for axis in filter(pg.AxisItem.isVisible, self._axes):
-            with QPainter(self._paper) as own:
-                own.translate(axis.pos())
-                axis.paint(own, None, None)
+            with QPainter(picture) as painter:
+                painter.translate(axis.pos())
+                axis.paint(painter, None, None)
+        with QPainter(picture) as painter:
+            for mark in (*self.backdrop, self._border):
+                Brushes(painter, frame, theme, ratio).draw(mark)
+        return picture
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         transform, ratio = painter.transform(), widget.devicePixelRatioF()
@@ -162,12 +168,7 @@ class GroundItem(_Item):
             self._place(painter, ratio)
         brushes = self.brushes
         brushes.painter, brushes.exposed = painter, transform.mapRect(option.exposedRect)
-        if not self._picture:
-            self._picture = self._paper.copy()
-            with QPainter(self._picture) as own:
-                for mark in (*self.backdrop, self._border):
-                    Brushes(own, brushes.frame, brushes.theme, ratio).draw(mark)
-        picture = self._picture
+        picture = self._picture = self._picture or self._drawn(brushes.frame, brushes.theme, ratio)
         if self.samples:
             picture = self.samples.crowd.ground(self.samples.mark, brushes, picture)
         painter.resetTransform()
