@@ -19,7 +19,7 @@ from pac_model import InputError
 from .worker import Worker
 
 T = TypeVar("T")
-QUIET_SECONDS, BEAT_SECONDS = 0.7, 0.02
+QUIET_SECONDS, BEAT_SECONDS = 0.7, 0.005
 TURN_SECONDS = 0.0005  # for a thread, since painting must wait its turn at every call to Python
 USUAL_TURN_SECONDS = sys.getswitchinterval()
 LARGE_FILE = 200_000  # bytes that can be read between two frames, or nearly
@@ -102,7 +102,7 @@ def in_process(
     own.submit(lambda *answer: answers.append(answer), _plainly, job, arguments)
 
     def ended(seconds: float) -> bool:
-        time.sleep(0 if answers else seconds / 4)
+        time.sleep(0 if answers else seconds)
         return bool(answers)
 
     try:
