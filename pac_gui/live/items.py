@@ -38,6 +38,13 @@ def _looks(mark: Mark) -> list[object]:
     return [own, *(array.tobytes() for array in _arrays(mark))]
 
 
+def _reach(mark: Mark) -> float:
+    if not isinstance(mark, Dots):
+        return LINE_REACH
+    largest = mark.scale.max() if isinstance(mark.scale, np.ndarray) else mark.scale
+    return MARKER_REACH * max(float(largest), 1)
+
+
 def _around(points: Floats, frame: Frame, ems: float) -> QRectF:
     (across, up), reach = frame.scale, ems * frame.em + 2
     (left, bottom), (right, top) = frame.surround.lo, frame.surround.hi
@@ -78,8 +85,8 @@ class MarkItem(_Item):
         drawn, self.mark = _looks(mark), mark
         if (drawn, (frame, theme)) != (self._drawn, self._look):
             self._drawn, points = drawn, self.points()
-            reach = MARKER_REACH if isinstance(mark, Dots) else LINE_REACH
-            self._change(_around(points, frame, reach) if points.size else QRectF(), frame, theme)
+            bounds = _around(points, frame, _reach(mark)) if points.size else QRectF()
+            self._change(bounds, frame, theme)
 
     def points(self) -> Floats:
         """All that the mark is drawn through, in the scene's units."""

@@ -62,6 +62,18 @@ def test_painting_only_what_changed_leaves_no_trails(open_window, qapp, name, m)
         assert shown == window.stage.grab().toImage().convertToFormat(shown.format())
 
 
+@pytest.mark.parametrize("name", ["threshold", "intervals"])
+def test_the_ring_round_a_point_to_blame_leaves_no_trail(open_window, qapp, name):
+    window = open_window(name, placed=((0.2,), (0.5,), (0.8,)), labelling="+-+")
+    assert pictures.marks_of(window.stage.figure, "to blame")
+    (pointer := Pointer(window.stage)).press(0.2, 0.25)
+    for x in (0.22, 0.24, 0.26):
+        pointer.move(x, 0.25)
+        qapp.processEvents()
+        shown = on_screen(window)
+        assert shown == window.stage.grab().toImage().convertToFormat(shown.format())
+
+
 def test_under_noise_a_drag_repaints_each_sample_whose_label_changes(open_window, qapp):
     window = open_window(m=900, noise_positive=0.3, layers=frozenset({"samples"}))
     for left in (0.1, 0.4):
