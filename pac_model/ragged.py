@@ -37,8 +37,11 @@ class Samples:
         )
 
     def then(self, others: "Samples") -> "Samples":
-        pairs = zip(*((s.points, s.labels, s.sizes) for s in (self, others)), strict=True)
-        return Samples(*(np.concatenate(pair, axis=-1) for pair in pairs))
+        return Samples(
+            np.concatenate([self.points, others.points], axis=1),
+            np.concatenate([self.labels, others.labels]),
+            np.concatenate([self.sizes, others.sizes]),
+        )
 
     @property
     def count(self) -> int:

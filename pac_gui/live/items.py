@@ -157,7 +157,7 @@ class GroundItem(_Item):
         self.brushes = Brushes(painter, replace(frame, box=Box((x0, y0), (x1, y1))), theme, ratio)
         self._picture = None
 
-    def _drawn(self, frame: Frame, theme: Theme, ratio: float) -> QPixmap:
+    def _new_picture(self, frame: Frame, theme: Theme, ratio: float) -> QPixmap:
         picture = blank(frame.page[0] + 1, frame.page[1] + 1, ratio, theme["paper"])
         for axis in filter(pg.AxisItem.isVisible, self._axes):
             with QPainter(picture) as painter:
@@ -175,7 +175,9 @@ class GroundItem(_Item):
             self._place(painter, ratio)
         brushes = self.brushes
         brushes.painter, brushes.exposed = painter, transform.mapRect(option.exposedRect)
-        picture = self._picture = self._picture or self._drawn(brushes.frame, brushes.theme, ratio)
+        if not self._picture:
+            self._picture = self._new_picture(brushes.frame, brushes.theme, ratio)
+        picture = self._picture
         if self.samples:
             picture = self.samples.crowd.ground(self.samples.mark, brushes, picture)
         painter.resetTransform()

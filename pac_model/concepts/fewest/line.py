@@ -10,7 +10,7 @@ from ...arrays import Flags, Floats, Ints, remembered
 FAR = 1e300  # stands for the sample that is not there, at either end of a run
 
 
-def _rows(values: Floats, sizes: Ints) -> Floats:
+def _padded(values: Floats, sizes: Ints) -> Floats:
     """A row for each run, with −FAR before it and FAR after."""
     rows = np.full((len(sizes), sizes.max() + 2), FAR)
     rows[:, 0], inner = -FAR, rows[:, 1:-1]
@@ -32,7 +32,7 @@ def _first_cuts(rows: Floats, tolerance: float) -> Ints | None:
 @remembered
 def _in_order(values: Floats, sizes: Ints) -> tuple[Floats, Ints, Ints | None]:
     """The sorted rows, where each value was, and their first cuts. Padding points past the last."""
-    rows = _rows(values, sizes)
+    rows = _padded(values, sizes)
     at = rows[:, 1:-1].argsort(axis=1) + (sizes.cumsum() - sizes)[:, None]
     if at.size > len(values):
         at[np.arange(at.shape[1]) >= sizes[:, None]] = len(values)
@@ -49,7 +49,7 @@ class Ranked:
 
     def __init__(self, values: Floats, labels: Flags, sizes: Ints, tolerance: float) -> None:
         if tolerance:  # the last bit can then carry the label, and a plain sort is far quicker
-            self._values = _rows((values.view(np.int64) & -2 | labels).view(float), sizes)
+            self._values = _padded((values.view(np.int64) & -2 | labels).view(float), sizes)
             self._values.sort(axis=1)
             inner, first_cuts = self._values[:, 1:-1], _first_cuts(self._values, tolerance)
             weights = (2 * (inner.view(np.int64).astype(np.int8) & 1) - 1) * (inner < FAR)
